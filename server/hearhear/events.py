@@ -1,0 +1,109 @@
+"""Events: the only output of a meeting. The dashboard and every export are views of them."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter
+
+Seconds = Annotated[float, AfterValidator(lambda seconds: round(seconds, 3))]
+Probability = Annotated[float, Field(ge=0, le=1), AfterValidator(lambda p: round(p, 3))]
+Label = Literal["support", "oppose", "neutral"]
+Evidence = Literal["words", "audio", "gesture", "confirmed"]
+
+
+class BaseEvent(BaseModel):
+    model_config = ConfigDict(frozen=True, json_schema_serialization_defaults_required=True)
+
+    id: str = Field(description="A later event with the same type and id replaces this one.")
+    seq: int = Field(default=0, description="Rises through the meeting.")
+
+
+class Utterance(BaseEvent):
+    """A stretch of one person's speech. Final with empty text, it is withdrawn."""
+
+    type: Literal["utterance"] = "utterance"
+    speaker: str
+    start: Seconds
+    end: Seconds
+    text: str
+    final: bool
+
+
+class Stance(BaseEvent):
+    """An estimate of how one response stands towards one statement."""
+
+    type: Literal["stance"] = "stance"
+    speaker: str
+    statement: str = Field(description="The id of the utterance that is answered.")
+    response: str | None = Field(description="An utterance id, or null for a gesture or a vote.")
+    label: Label
+    p_support: Probability
+    evidence: tuple[Evidence, ...]
+    final: bool
+
+
+class Importance(BaseEvent):
+    """How much the utterance with the same id matters."""
+
+    type: Literal["importance"] = "importance"
+    score: Probability
+    important: bool
+
+
+class Statement(BaseEvent):
+    """The utterances that make one point, and where everyone else now stands on it.
+
+    Its id is that of its first utterance.
+    """
+
+    type: Literal["statement"] = "statement"
+    speaker: str
+    utterances: tuple[str, ...]
+    supporters: tuple[str, ...]
+    opponents: tuple[str, ...]
+    unanswered: tuple[str, ...]
+    status: Literal["agreed", "contested", "unanswered"]
+
+
+class Gesture(BaseEvent):
+    """A nod or a shake of the head."""
+
+    type: Literal["gesture"] = "gesture"
+    speaker: str
+    kind: Literal["nod", "shake"]
+    start: Seconds
+    end: Seconds
+
+
+class Gaze(BaseEvent):
+    """Where a person's head points from `start` on, against their own resting pose."""
+
+    type: Literal["gaze"] = "gaze"
+    speaker: str
+    start: Seconds
+    direction: Literal["front", "left", "right", "down"] | None
+
+
+class Participant(BaseEvent):
+    """Someone in the meeting. Their id is their name."""
+
+    type: Literal["participant"] = "participant"
+    speaker: str
+    present: bool
+    talk_seconds: Seconds = 0
+    last_heard: Seconds | None = None
+
+
+class Health(BaseEvent):
+    """What is late, shed or broken, and for whom. It is replaced by `ok` once that has passed."""
+
+    type: Literal["health"] = "health"
+    state: Literal["ok", "late", "shed", "broken"]
+    speaker: str | None = None
+    message: str
+
+
+Event = Annotated[
+    Utterance | Stance | Importance | Statement | Gesture | Gaze | Participant | Health,
+    Field(discriminator="type"),
+]
+EVENT: TypeAdapter[Event] = TypeAdapter(Event)
