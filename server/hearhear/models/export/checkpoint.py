@@ -1,0 +1,49 @@
+"""Finds a pretrained model in a folder or on Hugging Face."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from huggingface_hub import snapshot_download
+from safetensors.numpy import load_file
+
+from hearhear.errors import UserError
+from hearhear.models.export.graph import Weights
+
+
+class Checkpoint:
+    def __init__(self, name: str, revision: str | None, model_type: str) -> None:
+        self.name = name
+        self.folder = Path(name) if Path(name).is_dir() else _download(name, revision)
+        self.config = self.json("config.json")
+        if self.config.get("model_type") != model_type:
+            raise UserError(f"{name} is not a {model_type} model. Name one that is.")
+
+    def file(self, name: str) -> Path:
+        path = self.folder / name
+        if not path.is_file():
+            raise UserError(f"The model {self.name} has no {name}. Name a model that has one.")
+        return path
+
+    def json(self, name: str) -> Any:
+        return json.loads(self.file(name).read_bytes())
+
+    def weights(self, prefix: str) -> Weights:
+        return {
+            name.removeprefix(prefix): weight.astype(np.float32, copy=False)
+            for name, weight in load_file(self.file("model.safetensors")).items()
+        }
+
+
+def _download(name: str, revision: str | None) -> Path:
+    try:
+        files = ["*.json", "model.safetensors"]
+        return Path(snapshot_download(name, revision=revision, allow_patterns=files))
+    # The hub's client reports a missing network through several unrelated classes.
+    except Exception as error:
+        raise UserError(
+            f"The model {name} is not on this machine and could not be downloaded "
+            f"({type(error).__name__}). Check its name and connect to the internet once, or run "
+            "`hearhear prepare` on a connected machine and copy its cache folder here."
+        ) from error

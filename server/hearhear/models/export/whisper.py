@@ -1,0 +1,83 @@
+"""Whisper as two graphs: an encoder for any length of audio, and one step of the decoder."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+
+from hearhear.models.export.checkpoint import Checkpoint
+from hearhear.models.export.graph import Graph, Value
+
+
+def export(folder: Path, name: str, revision: str | None) -> None:
+    checkpoint = Checkpoint(name, revision, "whisper")
+    weights, config = checkpoint.weights("model."), checkpoint.config
+    heads, layers = config["decoder_attention_heads"], config["decoder_layers"]
+
+    graph = Graph(weights)
+    encoded = _encode(graph, config["encoder_attention_heads"], config["encoder_layers"])
+    for layer in range(layers):
+        memory = graph.keys_and_values(encoded, f"decoder.layers.{layer}.encoder_attn", heads)
+        for part, value in zip("kv", memory, strict=True):
+            graph.output(f"audio_{part}{layer}", value)
+    graph.save(folder / "encoder.onnx")
+
+    graph = Graph(weights)
+    _decode(graph, heads, layers)
+    graph.save(folder / "decoder.onnx")
+
+    shutil.copyfile(checkpoint.file("tokenizer.json"), folder / "tokenizer.json")
+    settings = config | checkpoint.json("generation_config.json")
+    (folder / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
+
+
+def _encode(graph: Graph, heads: int, layers: int) -> Value:
+    """Encode the chosen `rows` of the spectrogram as if they stood at `positions`."""
+    x = graph.input("spectrogram", np.float32, 2)
+    rows = graph.input("rows", np.int64, 1)
+    positions = graph.input("positions", np.int64, 1)
+    bias = graph.input("audio_bias", np.float32, 1)
+    for name, stride in ("encoder.conv1", 1), ("encoder.conv2", 2):
+        x = graph.gelu(graph.convolve(graph.op("Pad", x, [1, 0, 1, 0]), name, stride))
+    places = graph.op("Gather", graph.weights["encoder.embed_positions.weight"], positions)
+    x = graph.op("Add", graph.op("Gather", x, rows), places)
+    for layer in range(layers):
+        name = f"encoder.layers.{layer}"
+        normed = graph.norm(x, f"{name}.self_attn_layer_norm")
+        memory = graph.keys_and_values(normed, f"{name}.self_attn", heads)
+        x = graph.op("Add", x, graph.attend(normed, f"{name}.self_attn", heads, memory, bias))
+        x = _feed_forward(graph, x, name)
+    return graph.norm(x, "encoder.layer_norm")
+
+
+def _decode(graph: Graph, heads: int, layers: int) -> None:
+    """Give the logits that follow each of the new `tokens`, and the text's keys and values."""
+    tokens = graph.input("tokens", np.int64, 1)
+    positions = graph.input("positions", np.int64, 1)
+    text_bias = graph.input("text_bias", np.float32, 2)
+    audio_bias = graph.input("audio_bias", np.float32, 1)
+    table = graph.weights["decoder.embed_tokens.weight"]
+    words = graph.op("Cast", graph.op("Gather", table.astype(np.float16), tokens), to=1)
+    places = graph.op("Gather", graph.weights["decoder.embed_positions.weight"], positions)
+    x = graph.op("Add", words, places)
+    for layer in range(layers):
+        name = f"decoder.layers.{layer}"
+        normed = graph.norm(x, f"{name}.self_attn_layer_norm")
+        fresh = graph.keys_and_values(normed, f"{name}.self_attn", heads)
+        text = []
+        for part, value in zip("kv", fresh, strict=True):
+            past = graph.input(f"text_{part}{layer}", np.float32, 3)
+            text.append(graph.op("Concat", past, value, axis=1))
+            graph.output(f"next_text_{part}{layer}", text[-1])
+        x = graph.op("Add", x, graph.attend(normed, f"{name}.self_attn", heads, text, text_bias))
+        normed = graph.norm(x, f"{name}.encoder_attn_layer_norm")
+        audio = [graph.input(f"audio_{part}{layer}", np.float32, 3) for part in "kv"]
+        heard = graph.attend(normed, f"{name}.encoder_attn", heads, audio, audio_bias)
+        x = _feed_forward(graph, graph.op("Add", x, heard), name)
+    graph.output("logits", graph.project(graph.norm(x, "decoder.layer_norm"), table))
+
+
+def _feed_forward(graph: Graph, x: Value, name: str) -> Value:
+    normed = graph.norm(x, f"{name}.final_layer_norm")
+    return graph.op("Add", x, graph.feed_forward(normed, f"{name}.fc1", f"{name}.fc2"))
