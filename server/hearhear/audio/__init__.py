@@ -1,0 +1,1 @@
+"""From everyone's microphones to each person's own utterances. No I/O and no wall clock."""

@@ -1,0 +1,126 @@
+"""Tells a person's own voice from the neighbours' voices that leak into their microphone.
+
+While someone has the floor we learn, band by band, how loudly each other microphone hears them.
+A frame is a person's own when that leak does not explain it. The leak is a ratio between two
+microphones, so it holds whatever their gains are, and a "no" said over someone else survives.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hearhear.audio.voice import BANDS, Frame
+
+# Over a network a leak can arrive before its source as well as after, and rooms ring.
+LOOKAHEAD_FRAMES = 7
+_LOOKBACK_FRAMES = 11
+_NOW = _LOOKBACK_FRAMES
+_SPAN = _LOOKBACK_FRAMES + 1 + LOOKAHEAD_FRAMES
+
+_NOTHING_DB = -200.0
+_ASSUMED_LEAK_DB = -15  # until we have heard the person speak
+_MARGIN_DB = 5
+_UNEXPLAINED_SHARE = 0.4
+# Too high an estimate silences a real voice, so only the first steps down are large.
+_STEP_DB, _FIRST_STEP_DOWN_DB = 0.15, 6
+
+_LOWEST_FLOOR_DB = -80  # anything under this is a noise gate, and says nothing of gain
+_HIGHEST_FLOOR_DB = -50  # anything over this is someone who has not yet drawn breath
+_USUAL_HEADROOM_DB = 40
+_PEAK_DECAY_DB = 0.001  # a frame: 3 dB a minute
+_TRUST_IN_GAIN = 0.8  # under 1, so that the louder microphone wins a tie
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """On the frame LOOKAHEAD_FRAMES ago, with a first impression of those since."""
+
+    level: float
+    sounding: bool
+    voiced: bool
+    sounding_ahead: bool
+    voiced_ahead: bool
+
+
+class Crosstalk:
+    """Channels are numbered in the order of adding, and close up when one is removed."""
+
+    def __init__(self) -> None:
+        self._bands = np.empty((0, _SPAN, BANDS))
+        self._active = np.empty((0, _SPAN), bool)
+        self._voiced = np.empty((0, _SPAN), bool)
+        self._peaks = np.empty(0)
+        self._lessons = np.empty((0, 0))  # by source and listener, like the leaks
+        self._leaks = np.empty((0, 0, BANDS))
+
+    def add(self) -> None:
+        self._bands = np.pad(self._bands, [(0, 1), (0, 0), (0, 0)], constant_values=_NOTHING_DB)
+        self._active = np.pad(self._active, [(0, 1), (0, 0)])
+        self._voiced = np.pad(self._voiced, [(0, 1), (0, 0)])
+        self._peaks = np.append(self._peaks, _NOTHING_DB)
+        self._lessons = np.pad(self._lessons, (0, 1))
+        self._leaks = np.pad(self._leaks, [(0, 1), (0, 1), (0, 0)])
+
+    def remove(self, channel: int) -> None:
+        others = np.arange(len(self._peaks)) != channel
+        self._bands, self._peaks = self._bands[others], self._peaks[others]
+        self._active, self._voiced = self._active[others], self._voiced[others]
+        self._lessons = self._lessons[others][:, others]
+        self._leaks = self._leaks[others][:, others]
+
+    def judge(self, frames: Sequence[Frame]) -> list[Verdict]:
+        for history, newest in (
+            (self._bands, [frame.bands for frame in frames]),
+            (self._active, [frame.active for frame in frames]),
+            (self._voiced, [frame.voiced for frame in frames]),
+        ):
+            history[:, :-1] = history[:, 1:]
+            history[:, -1] = newest
+        voices = [frame.level if frame.voiced else _NOTHING_DB for frame in frames]
+        self._peaks = np.maximum(self._peaks - _PEAK_DECAY_DB, voices)
+
+        powers = 10 ** (self._bands[:, _NOW:] / 10)
+        sounding = self._active[:, _NOW:]
+        if len(frames) > 1 and self._voiced.any():
+            leaked = 10 ** ((self._expected_leak(frames) + _MARGIN_DB) / 10)
+            unexplained = np.maximum(powers - leaked[:, None], 0).sum(axis=2)
+            sounding = sounding & (unexplained > _UNEXPLAINED_SHARE * powers.sum(axis=2))
+        voiced = sounding & self._voiced[:, _NOW:]
+        columns = (
+            10 * np.log10(powers[:, 0].sum(axis=1)),
+            sounding[:, 0],
+            voiced[:, 0],
+            sounding[:, 1:].any(axis=1),
+            voiced[:, 1:].any(axis=1),
+        )
+        return [Verdict(*row) for row in zip(*(part.tolist() for part in columns), strict=True)]
+
+    def _expected_leak(self, frames: Sequence[Frame]) -> NDArray[np.float64]:
+        """The most that the others' voices add to each channel and band, in dB."""
+        voices = np.where(self._voiced[..., None], self._bands, _NOTHING_DB).max(axis=1)
+        gains = self._gains(frames)
+        talker = int((voices.max(axis=1) - gains).argmax())
+        assumed = _ASSUMED_LEAK_DB + gains[None, :] - gains[:, None]
+        self._leaks = np.where(self._lessons[..., None] > 0, self._leaks, assumed[..., None])
+        if self._voiced[talker, _NOW]:
+            self._learn(talker)
+        leaks = voices[:, None] + self._leaks
+        np.einsum("iib->ib", leaks)[:] = _NOTHING_DB
+        leaks[:, talker] = _NOTHING_DB
+        return np.asarray(leaks.max(axis=0))
+
+    def _gains(self, frames: Sequence[Frame]) -> NDArray[np.float64]:
+        """Each microphone's gain, give or take a constant, from its noise and its loudest voice."""
+        floors = np.clip([frame.floor for frame in frames], _LOWEST_FLOOR_DB, _HIGHEST_FLOOR_DB)
+        peaks = np.maximum(self._peaks, floors + _USUAL_HEADROOM_DB)
+        return np.asarray(_TRUST_IN_GAIN * (floors + peaks) / 2)
+
+    def _learn(self, talker: int) -> None:
+        """Step towards the median ratio, which a listener's occasional words do not move."""
+        loudest = self._bands.max(axis=1)
+        self._lessons[talker] += 1
+        down = np.maximum(_FIRST_STEP_DOWN_DB / self._lessons[talker], _STEP_DB)
+        error = loudest - loudest[talker] - self._leaks[talker]
+        self._leaks[talker] += np.where(error > 0, _STEP_DB, -down[:, None])

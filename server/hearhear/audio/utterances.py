@@ -1,0 +1,148 @@
+"""Cuts one person's own speech into utterances."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from hearhear.audio.crosstalk import LOOKAHEAD_FRAMES, Verdict
+from hearhear.audio.voice import FRAME_SECONDS
+from hearhear.signals import Samples
+
+# Every length here is a count of 20 ms frames.
+_END_SILENCE = 15
+_PAUSE = 8  # also the audio kept after the end
+_LEAD = 15  # the audio kept before the start
+_VOICE_TO_OPEN = 4  # a clipped "no" has this much voice; a click or a breath has less
+_CONSONANTS = 12  # unvoiced sound counts only this near a voice, so breath holds nothing open
+_CREAK = 40  # but sound within _LOUD_DB of the voice's peak counts for this long
+_MONOLOGUE = 400  # from 8 s on, a pause is enough to end an utterance
+_LONGEST = 750  # at 15 s it is cut without one
+_CUT_SEARCH = 35  # further back, the words before the cut would come late
+_CUT_WIDTH = 4
+_PROGRESS = 16  # divides a pooling window of 128, so that each is pooled as it fills
+
+_LOUD_DB = 15
+_USUAL_DECAY_DB = 0.002  # 6 dB a minute, so that one shout or a moved microphone is forgotten
+
+Stage = Literal["opened", "grown", "paused", "closed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Clip:
+    """An utterance so far. If nothing follows a pause, it closes with the very same audio."""
+
+    stage: Stage
+    id: str
+    speaker: str
+    start: float
+    end: float
+    samples: Samples
+    under_usual_db: float  # how far its peak lies under the speaker's loudest recent voice
+
+
+class Segmenter:
+    """Positions are frames from the meeting's start. Verdicts trail the audio by the lookahead."""
+
+    def __init__(self, speaker: str, position: int, new_id: Callable[[], str]) -> None:
+        self._speaker = speaker
+        self._new_id = new_id
+        self._audio: list[Samples] = []
+        self._levels: list[float] = []
+        self._first = position  # of the audio and levels kept
+        self._judged = position - LOOKAHEAD_FRAMES
+        self._id: str | None = None
+        self._paused = False
+        self._sound_from = position
+        self._start = self._end = self._voice_end = position
+        self._voice = 0
+        self._peak = self._usual = -np.inf
+
+    def push(self, samples: Samples, verdict: Verdict) -> Clip | None:
+        self._audio.append(samples)
+        self._judged += 1
+        if self._judged <= self._first:
+            return None
+        self._levels.append(verdict.level)
+        self._usual -= _USUAL_DECAY_DB
+        self._follow(verdict)
+        if self._id is None:
+            return self._await_onset()
+
+        self._usual = max(self._usual, self._peak)
+        in_reach = self._judged - self._voice_end < _CONSONANTS or self._end == self._judged
+        going_on = verdict.voiced_ahead or (verdict.sounding_ahead and in_reach)
+        silence = self._judged - self._end
+        if silence and not going_on:
+            silence += LOOKAHEAD_FRAMES
+        length = self._end - self._start
+        if silence >= _END_SILENCE:
+            return self.close()
+        if silence >= _PAUSE and not going_on and not self._paused:
+            self._paused = True
+            return self.close() if length >= _MONOLOGUE else self._clip("paused", self._tail)
+        if length >= _LONGEST:
+            return self._cut()
+        if self._end == self._judged and len(self._levels) % _PROGRESS == 0:
+            return self._clip("grown", self._end)
+        return None
+
+    def close(self) -> Clip | None:
+        if self._id is None:
+            return None
+        clip = self._clip("closed", self._tail)
+        self._forget_before(self._end)
+        self._id, self._voice = None, 0
+        return clip
+
+    @property
+    def _tail(self) -> int:
+        return self._end + _PAUSE
+
+    def _follow(self, verdict: Verdict) -> None:
+        if not verdict.sounding:
+            self._sound_from = self._judged
+            return
+        if verdict.voiced:
+            if not self._voice:
+                self._start = max(self._sound_from, self._judged - _CONSONANTS, self._first)
+                self._peak = verdict.level
+            self._voice += 1
+            self._peak = max(self._peak, verdict.level)
+            self._voice_end = self._judged
+        reach = _CREAK if verdict.level > self._peak - _LOUD_DB else _CONSONANTS
+        if self._voice and self._judged - self._voice_end <= reach:
+            self._end = self._judged
+            self._paused = False
+
+    def _await_onset(self) -> Clip | None:
+        if self._judged - self._voice_end > _END_SILENCE:
+            self._voice = 0
+        self._forget_before((self._start if self._voice else self._judged - _CONSONANTS) - _LEAD)
+        if self._voice < _VOICE_TO_OPEN:
+            return None
+        self._id = self._new_id()
+        return self._clip("opened", self._end)
+
+    def _cut(self) -> Clip:
+        """End at the quietest recent moment, and go on as a new utterance from there."""
+        recent = sliding_window_view(self._levels[-_CUT_SEARCH:], _CUT_WIDTH).mean(axis=1)
+        cut = self._judged - _CUT_SEARCH + int(recent.argmin()) + _CUT_WIDTH // 2
+        end, self._end = self._end, cut
+        clip = self._clip("closed", cut)
+        self._forget_before(cut)
+        self._id, self._start, self._end = None, cut, end
+        return clip
+
+    def _clip(self, stage: Stage, until: int) -> Clip:
+        assert self._id is not None
+        samples = np.concatenate(self._audio[: until - self._first])
+        start, end = self._start * FRAME_SECONDS, self._end * FRAME_SECONDS
+        return Clip(stage, self._id, self._speaker, start, end, samples, self._usual - self._peak)
+
+    def _forget_before(self, position: int) -> None:
+        stale = max(position - self._first, 0)
+        del self._audio[:stale], self._levels[:stale]
+        self._first += stale

@@ -1,0 +1,77 @@
+"""What one microphone holds in each 20 ms frame: how loud it is, and whether it is a voice."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import webrtcvad
+
+from hearhear.signals import SAMPLE_RATE, Samples
+
+FRAME_SAMPLES = 320
+FRAME_SECONDS = FRAME_SAMPLES / SAMPLE_RATE
+
+_WINDOW = np.hanning(2 * FRAME_SAMPLES)  # two frames hold three periods of a deep voice
+_FFT = 1024
+_HERTZ = np.fft.rfftfreq(_FFT, 1 / SAMPLE_RATE)
+_BAND_EDGES = np.searchsorted(_HERTZ, [100, 300, 500, 750, 1000, 1400, 1900, 2600, 3600])
+BANDS = len(_BAND_EDGES) - 1
+_FULL_SCALE = _FFT * (_WINDOW**2).sum() / 2
+_SILENCE_DB = -100.0
+
+_FLOOR_FRAMES = 200  # nobody talks for 4 s without one quiet frame
+_ABOVE_FLOOR_DB = 8
+_VAD_MODE = 2
+_VAD_FLOOR_DB = -60  # webrtcvad is deaf to a quiet microphone, so its floor is raised to this
+_VAD_MOST_GAIN_DB = 20
+
+_PITCH_LAGS = slice(SAMPLE_RATE // 400, SAMPLE_RATE // 70)
+_HARMONICS = np.interp(_HERTZ, [100, 400, 2500, 3500], [0, 1, 1, 0])
+_WINDOW_SIMILARITY = np.fft.irfft(np.abs(np.fft.rfft(_WINDOW, _FFT)) ** 2)
+_LAG_WEIGHTS = (_WINDOW_SIMILARITY[0] / _WINDOW_SIMILARITY[_PITCH_LAGS]) ** 0.5
+_PERIODIC = 0.135  # breath on a real headset passes this in under 3% of its frames
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """Levels are in dB under full scale."""
+
+    bands: Samples
+    level: float
+    floor: float
+    active: bool
+    voiced: bool
+
+
+class VoiceDetector:
+    """webrtcvad takes breath and typing for speech, so a voice must also have a pitch."""
+
+    def __init__(self) -> None:
+        self._vad = webrtcvad.Vad(_VAD_MODE)
+        self._previous: Samples | None = None
+        self._levels = np.full(_FLOOR_FRAMES, np.inf)
+        self._count = 0
+
+    def measure(self, samples: Samples) -> Frame:
+        previous = samples if self._previous is None else self._previous
+        self._previous = samples
+        spectrum = np.abs(np.fft.rfft(np.concatenate([previous, samples]) * _WINDOW, _FFT))
+        powers = np.add.reduceat(spectrum**2, _BAND_EDGES)[:-1] / _FULL_SCALE
+        powers += 10 ** (_SILENCE_DB / 10) / BANDS
+        level = float(10 * np.log10(powers.sum()))
+        self._levels[self._count % _FLOOR_FRAMES] = level
+        self._count += 1
+        floor = float(self._levels.min())
+        active = self._is_speech(samples, floor) and level > floor + _ABOVE_FLOOR_DB
+        voiced = active and _periodicity(spectrum) > _PERIODIC
+        return Frame(10 * np.log10(powers, dtype=np.float32), level, floor, active, voiced)
+
+    def _is_speech(self, samples: Samples, floor: float) -> bool:
+        gain = 10 ** (min(max(_VAD_FLOOR_DB - floor, 0), _VAD_MOST_GAIN_DB) / 20)
+        pcm = np.clip(samples * (gain * 32767), -32767, 32767).astype(np.int16)
+        return bool(self._vad.is_speech(pcm.tobytes(), SAMPLE_RATE))
+
+
+def _periodicity(spectrum: Samples) -> float:
+    """Autocorrelation at the best pitch, of a flattened spectrum so that no one peak decides."""
+    similarity = np.fft.irfft(np.sqrt(spectrum) * _HARMONICS)
+    return float((similarity[_PITCH_LAGS] * _LAG_WEIGHTS).max() / similarity[0])

@@ -1,0 +1,106 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.signal import sawtooth
+
+from hearhear.audio.listener import Listener
+from hearhear.audio.voice import FRAME_SAMPLES
+from hearhear.signals import SAMPLE_RATE
+from tests.scenes import gain, line, scene
+
+
+def closed_clips(microphones):
+    """Each utterance, with the time at which it was known to be over."""
+    listener, clips = Listener(), []
+    for name in microphones:
+        listener.add(name)
+    for at in range(0, min(map(len, microphones.values())) - FRAME_SAMPLES, FRAME_SAMPLES):
+        frames = {name: heard[at : at + FRAME_SAMPLES] for name, heard in microphones.items()}
+        clips += [(clip, listener.time) for clip in listener.hear(frames)]
+    return [(clip, known) for clip, known in clips if clip.stage == "closed"]
+
+
+def spans(microphones):
+    found = {}
+    for clip, _ in closed_clips(microphones):
+        start, _ = found.get(clip.speaker, (clip.start, None))
+        found[clip.speaker] = start, clip.end
+    return found
+
+
+def about(start, name):
+    return pytest.approx((start, start + len(line(name)) / SAMPLE_RATE), abs=0.3)
+
+
+def vowel(seconds):
+    """A steady voice that dips, without pausing, five times a second."""
+    time = np.arange(round(seconds * SAMPLE_RATE)) / SAMPLE_RATE
+    syllables = 0.03 + np.sin(np.pi * 5 * time) ** 2
+    return (0.2 * syllables * sawtooth(2 * np.pi * 130 * time)).astype(np.float32)
+
+
+def silence(seconds):
+    return np.zeros(round(seconds * SAMPLE_RATE), np.float32)
+
+
+@pytest.mark.parametrize(("gap", "utterances"), [(0.2, 1), (0.5, 2)])
+def test_an_utterance_ends_at_300_ms_of_silence(gap, utterances):
+    heard = np.concatenate([silence(1), vowel(1), silence(gap), vowel(1), silence(1)])
+    clips = closed_clips({"Ana": heard})
+    assert len(clips) == utterances
+    assert all(known - clip.end == pytest.approx(0.3) for clip, known in clips)
+
+
+def test_a_monologue_with_no_pause_is_cut_at_quiet_moments_and_loses_nothing():
+    heard = np.concatenate([silence(1), vowel(40), silence(1)])
+    clips = [clip for clip, _ in closed_clips({"Ana": heard})]
+    assert len(clips) == 3
+    for before, after in pairwise(clips):
+        assert before.end == after.start
+        assert np.abs(before.samples[-FRAME_SAMPLES:]).max() < 0.1
+    whole = np.concatenate([clip.samples for clip in clips])
+    assert np.array_equal(np.trim_zeros(whole), np.trim_zeros(heard))
+
+
+def test_a_monologue_is_cut_at_a_short_pause_once_it_is_long():
+    parts = [silence(1), vowel(3), silence(0.22), vowel(6), silence(0.22), vowel(3), silence(1)]
+    ends = [clip.end for clip, _ in closed_clips({"Ana": np.concatenate(parts)})]
+    assert ends == pytest.approx([10.22, 13.44], abs=0.1)
+
+
+@settings(max_examples=25)
+@given(
+    leak_db=st.integers(-35, -15),
+    delay=st.floats(-0.1, 0.15),
+    ana_db=st.integers(-22, 0),
+    cleo_db=st.integers(-22, 0),
+)
+def test_a_leak_goes_to_nobody_whatever_the_gains_and_delays(leak_db, delay, ana_db, cleo_db):
+    microphones = scene(
+        ("Ana", 0.5, "proposal"), ("Ben", 6, "agree"), silent=["Cleo"],
+        leak_db=leak_db, leak_delay=delay,
+    )  # fmt: skip
+    microphones["Ana"] *= gain(ana_db)
+    microphones["Cleo"] *= gain(cleo_db)
+    assert spans(microphones) == {"Ana": about(0.5, "proposal"), "Ben": about(6, "agree")}
+
+
+@pytest.mark.parametrize("ben_db", [0, -30])
+def test_a_no_said_over_someone_else_survives(ben_db):
+    microphones = scene(("Ana", 0.5, "proposal"), ("Ben", 3, "no"), leak_db=-15, leak_delay=0.05)
+    microphones["Ben"] *= gain(ben_db)
+    assert spans(microphones) == {"Ana": about(0.5, "proposal"), "Ben": about(3, "no")}
+
+
+def test_leaving_closes_what_the_person_was_saying_and_leaves_the_others():
+    listener = Listener()
+    listener.add("Ana")
+    listener.add("Ben")
+    for frame in np.concatenate([silence(0.5), vowel(1)]).reshape(-1, FRAME_SAMPLES):
+        listener.hear({"Ben": frame})
+    assert listener.remove("Ana") is None
+    assert listener.hear({}) == []
+    assert listener.remove("Ben").stage == "closed"

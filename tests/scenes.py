@@ -1,0 +1,65 @@
+"""Tiny meetings in synthetic voices: who says which line of tests/speech, and when."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.io import wavfile
+
+from hearhear.signals import SAMPLE_RATE
+from hearhear.sources.media import read_audio
+
+ROOT = Path(__file__).parents[1]
+SHARED = ROOT.parent / "shared" / "data"
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared/data is absent")
+
+AGREEMENT = ("Ana", 0.5, "proposal"), ("Ben", 6, "agree")
+
+
+@cache
+def line(name):
+    return read_audio(ROOT / "tests" / "speech" / f"{name}.opus")
+
+
+def gain(decibels):
+    return np.float32(10 ** (decibels / 20))
+
+
+def scene(*turns, seconds=10, silent=(), leak_db=-200, leak_delay=0.0):
+    """Each turn is (speaker, start, line). Gives what each person's microphone hears."""
+    length = round(seconds * SAMPLE_RATE)
+    voices = {name: np.zeros(length, np.float32) for name in [*(t[0] for t in turns), *silent]}
+    for speaker, start, name in turns:
+        at = round(start * SAMPLE_RATE)
+        voices[speaker][at : at + len(line(name))] += line(name)
+    random = np.random.default_rng(0)
+    return {
+        name: voice
+        + gain(leak_db) * np.roll(sum(voices.values()) - voice, round(leak_delay * SAMPLE_RATE))
+        + gain(-68) * random.standard_normal(length, np.float32)
+        for name, voice in voices.items()
+    }
+
+
+def write_folder(folder, microphones):
+    folder.mkdir(exist_ok=True)
+    for name, samples in microphones.items():
+        pcm = (np.clip(samples, -1, 1) * 32767).astype(np.int16)
+        wavfile.write(folder / f"{name}.wav", SAMPLE_RATE, pcm)
+    return folder
+
+
+def latest(events, kind):
+    """The last word on each id of one type, from events as models or as JSON objects."""
+    rows = (event if isinstance(event, dict) else event.model_dump() for event in events)
+    return list({row["id"]: row for row in rows if row["type"] == kind}.values())
+
+
+def words_by_speaker(events):
+    words = {}
+    for utterance in latest(events, "utterance"):
+        spoken = "".join(c for c in utterance["text"].lower() if c.isalnum() or c == " ").split()
+        if spoken:
+            words.setdefault(utterance["speaker"], []).extend(spoken)
+    return {speaker: " ".join(spoken) for speaker, spoken in words.items()}
