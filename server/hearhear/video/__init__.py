@@ -1,0 +1,1 @@
+"""From camera frames to head pose, gaze, nods and shakes."""
