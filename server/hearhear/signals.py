@@ -1,5 +1,7 @@
 """The shapes of the raw signals that every stage shares."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,3 +15,6 @@ Pixels = NDArray[np.uint8]
 
 Vectors = NDArray[np.float32]
 """Encoder output: one row for each window or picture."""
+
+Picture = Callable[[], Pixels]
+"""A video frame, converted only if a model gets round to it, and on that model's thread."""

@@ -22,10 +22,11 @@ from hearhear.signals import SAMPLE_RATE, Samples, Vectors
 
 _FRAME_SAMPLES = 2 * HOP
 _TRAILING_FRAMES = 15  # silence kept whole, so that the end of speech is heard as one
-_STAND_INS = 64
-_PEAK = 0.5  # every utterance is scaled to this, so that a microphone's gain changes no word
+_STAND_INS = 96
+_PEAK = 0.25  # every utterance is scaled to this, so that a microphone's gain changes no word
 _TOKENS_PER_SECOND = 9  # twice brisk speech: only a loop gets this far
 _SPARE_TOKENS = 10
+_CONTEXT_TOKENS = 24
 _GUESSED_TOKENS = 6  # checking this many at once costs little more than decoding one
 
 
@@ -44,9 +45,11 @@ class Whisper:
     def __init__(self, folder: Path, name: str, language: str) -> None:
         self._settings = json.loads((folder / "settings.json").read_bytes())
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        added = self._tokenizer.get_added_tokens_decoder()
+        self._marks: dict[str, int] = {mark.content.strip("<|>"): at for at, mark in added.items()}
         self._prompt = self._prompt_for(name, language)
-        self._end = self._tokenizer.token_to_id("<|endoftext|>")
-        self._no_speech = self._tokenizer.token_to_id("<|notimestamps|>") - 1
+        self._end = self._marks["endoftext"]
+        self._no_speech = self._marks["notimestamps"] - 1  # checkpoints name it in two ways
         # Everything past the end token is a control token or a timestamp.
         self._barred = np.zeros(self._end + 1, np.float32)
         self._barred[[t for t in self._settings["suppress_tokens"] if t < self._end]] = -np.inf
@@ -60,22 +63,28 @@ class Whisper:
         return cls(exported("hearhear.models.export.whisper", name, revision=None), name, language)
 
     def _prompt_for(self, name: str, language: str) -> list[int]:
-        task = [f"<|{language}|>", "<|transcribe|>"] if self._settings["is_multilingual"] else []
-        marks = ["<|startoftranscript|>", *task, "<|notimestamps|>"]
-        prompt = [self._tokenizer.token_to_id(mark) for mark in marks]
-        if None in prompt or (not task and language != "en"):
+        task = [language, "transcribe"] if self._settings["is_multilingual"] else []
+        if language not in (self._marks if task else ["en"]):
             raise UserError(
                 f"The recogniser {name} does not know the language {language!r}. "
                 "Give a code such as en, de or ja, and a multilingual recogniser."
             )
-        return prompt
+        return [self._marks[mark] for mark in ("startoftranscript", *task, "notimestamps")]
 
-    def read(self, samples: Samples, guess: Sequence[int] = ()) -> Reading:
-        """Decode greedily. `guess`, an earlier reading of the same speech, saves steps."""
+    def read(
+        self, samples: Samples, context: Sequence[int] = (), guess: Sequence[int] = ()
+    ) -> Reading:
+        """Decode greedily.
+
+        `context` is the tokens of what the speaker said just before. `guess`, an earlier reading
+        of this same speech, only saves steps.
+        """
+        before = [self._marks["startofprev"], *context[-_CONTEXT_TOKENS:]] if context else []
+        prompt = before + self._prompt
         state = self._encode(samples)
         limit = _SPARE_TOKENS + _TOKENS_PER_SECOND * len(samples) // SAMPLE_RATE
-        logits = self._decode(state, self._prompt, position=0)
-        p_no_speech = float(np.exp(_log_softmax(logits[0])[self._no_speech]))
+        logits = self._decode(state, prompt, position=0)
+        p_no_speech = float(np.exp(_log_softmax(logits[len(before)])[self._no_speech]))
         logits = logits[-1:]
         logits[0, self._settings["begin_suppress_tokens"]] = -np.inf
         tokens: list[int] = []
@@ -95,7 +104,7 @@ class Whisper:
                 if token != expected:
                     break
             guessed = _continuation(tokens, guess)
-            position = len(self._prompt) + len(tokens) - 1
+            position = len(prompt) + len(tokens) - 1
             logits = self._decode(state, [tokens[-1], *guessed], position)
 
     def _encode(self, samples: Samples) -> dict[str, Vectors]:

@@ -29,8 +29,8 @@ class Downmixer:
 
 def upright_pixels(frame: av.VideoFrame) -> Pixels:
     scale = min(1, _LONGEST_SIDE / max(frame.width, frame.height))
-    size = {"width": round(frame.width * scale), "height": round(frame.height * scale)}
-    pixels = frame.to_ndarray(format="rgb24", **size)
+    width, height = round(frame.width * scale), round(frame.height * scale)
+    pixels = frame.reformat(width, height, "rgb24").to_ndarray()
     return np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)), np.uint8)
 
 
@@ -48,7 +48,7 @@ def open_media(path: Path) -> Iterator[InputContainer]:
         ) from error
 
 
-def audio_chunks(path: Path) -> Iterator[Samples]:
+def _audio_chunks(path: Path) -> Iterator[Samples]:
     """Back-to-back audio from the file's start, with silence where its timestamps jump."""
     with open_media(path) as container:
         downmixer = Downmixer()
@@ -65,8 +65,20 @@ def audio_chunks(path: Path) -> Iterator[Samples]:
         yield downmixer.convert(None)
 
 
+def audio_frames(path: Path, size: int) -> Iterator[Samples]:
+    """A file's audio in frames of `size` samples, the last one padded."""
+    rest = np.empty(0, np.float32)
+    for chunk in _audio_chunks(path):
+        samples = np.concatenate([rest, chunk])
+        whole = len(samples) - len(samples) % size
+        yield from samples[:whole].reshape(-1, size)
+        rest = samples[whole:]
+    if len(rest):
+        yield np.pad(rest, (0, size - len(rest)))
+
+
 def read_audio(path: Path) -> Samples:
-    return np.concatenate(list(audio_chunks(path)))
+    return np.concatenate(list(_audio_chunks(path)))
 
 
 def video_frames(path: Path) -> Iterator[tuple[float, av.VideoFrame]]:

@@ -1,0 +1,45 @@
+"""What a live room gives up when the machine cannot keep pace, and how it says so."""
+
+from typing import Literal
+
+from hearhear.events import Health
+from hearhear.pipeline.workers import Workers
+
+Work = Literal["partial captions", "video frames", "pooled audio", "speech"]
+
+# In the order of shedding: how long speech may have waited before each kind of work is skipped.
+_BACKLOG_SECONDS: dict[Work, float] = {
+    "partial captions": 0.5,
+    "video frames": 1,
+    "pooled audio": 2,
+    "speech": 60,
+}
+_CALM_SECONDS = 5
+
+
+class Load:
+    def __init__(self, workers: Workers, *, sheds: bool) -> None:
+        self._workers = workers
+        self._sheds = sheds
+        self._just_shed: set[Work] = set()
+        self._last_shed: dict[Work, float] = {}
+        self._reported: list[Work] = []
+
+    def allows(self, work: Work) -> bool:
+        if self._sheds and self._workers.backlog > _BACKLOG_SECONDS[work]:
+            self._just_shed.add(work)
+            return False
+        return True
+
+    def news(self, time: float) -> Health | None:
+        """An event whenever what is being shed changes."""
+        self._last_shed.update(dict.fromkeys(self._just_shed, time))
+        self._just_shed.clear()
+        shed = [work for work, last in self._last_shed.items() if time - last < _CALM_SECONDS]
+        if shed == self._reported:
+            return None
+        self._reported = shed
+        if not shed:
+            return Health(id="load", state="ok", message="The server is keeping up again.")
+        message = f"The server is overloaded. Captions are late, and it skips {', '.join(shed)}."
+        return Health(id="load", state="shed", message=message)

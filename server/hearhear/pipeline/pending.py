@@ -1,0 +1,32 @@
+"""What the pipeline has asked of the models and not yet passed on."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Any
+
+from hearhear.events import Gaze, Health
+from hearhear.meeting.observations import Observation
+
+Finding = Observation | Gaze | Health
+
+
+@dataclass(frozen=True, slots=True)
+class Pending:
+    """`findings` is called once all the `jobs` are done. If one has failed, `instead` stands in.
+
+    In a live room, nothing waits for a result that is `optional`.
+    """
+
+    findings: Callable[[], Sequence[Finding]]
+    jobs: Sequence[Future[Any]] = ()
+    optional: bool = False
+    instead: Sequence[Finding] = ()
+
+    @property
+    def done(self) -> bool:
+        return all(job.done() for job in self.jobs)
+
+
+def known(*findings: Finding) -> Pending:
+    return Pending(lambda: findings)

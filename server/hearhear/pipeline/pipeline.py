@@ -1,0 +1,153 @@
+"""One meeting's way from timed frames to events."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from concurrent.futures import CancelledError, wait
+from itertools import count
+
+from hearhear.audio.listener import Listener
+from hearhear.audio.utterances import Clip
+from hearhear.errors import UserError
+from hearhear.events import Event, Gaze, Health
+from hearhear.meeting import Meeting
+from hearhear.meeting.observations import Joined, Left
+from hearhear.pipeline.camera import Camera
+from hearhear.pipeline.load import Load
+from hearhear.pipeline.models import Models
+from hearhear.pipeline.pending import Finding, Pending, known
+from hearhear.pipeline.speech import SpeechWork
+from hearhear.signals import Picture, Samples
+
+log = logging.getLogger(__name__)
+
+MOST_PEOPLE = 16
+
+
+class Pipeline:
+    """A source feeds it frames, `collect`s what the models have found, and has that `digest`ed.
+
+    A live pipeline never blocks outside `wait_until` and `digest`, sends partial captions, sheds
+    under load and outlives a failing model. Any other gives the same events on every run.
+    """
+
+    def __init__(self, models: Models, *, live: bool) -> None:
+        self._models = models
+        self._live = live
+        self._load = Load(models.workers, sheds=live)
+        self._listener = Listener()
+        self._meeting = Meeting(models.bundle, language=models.language)
+        self._latest: dict[str, SpeechWork] = {}  # each person's latest utterance
+        self._cameras: dict[str, Camera] = {}
+        self._pending: list[Pending] = []
+        self._seq = count(1)
+        self._fault: str | None = None
+
+    @property
+    def time(self) -> float:
+        """The watermark: all audio before it has been heard."""
+        return self._listener.time
+
+    def join(self, speaker: str) -> None:
+        self._listener.add(speaker)
+        self._cameras[speaker] = Camera(speaker, self._models.workers, live=self._live)
+        self.tell(Joined(speaker))
+
+    def leave(self, speaker: str) -> None:
+        self._let_go(speaker)
+        self.tell(Left(speaker))
+
+    def hear(self, audio: Mapping[str, Samples]) -> None:
+        """Advance by one 20 ms frame. Whoever is left out was silent."""
+        self._follow(self._listener.hear(audio))
+        self._pending += filter(None, (each.advance(self.time) for each in self._cameras.values()))
+        if news := self._load.news(self.time):
+            self.tell(news)
+
+    def see(self, speaker: str, time: float, picture: Picture) -> None:
+        if self._load.allows("video frames"):
+            self._cameras[speaker].see(time, picture)
+
+    def tell(self, finding: Finding) -> None:
+        """Add something that needs no model, in its turn."""
+        self._pending.append(known(finding))
+
+    def stop(self) -> None:
+        """No more frames will come: close what people were saying."""
+        self._follow(self._listener.flush())
+        for speaker in list(self._cameras):
+            self._let_go(speaker)
+
+    def wait_until(self, *, at_most_pending: int) -> None:
+        overdue = self._pending[: max(len(self._pending) - at_most_pending, 0)]
+        if jobs := [job for pending in overdue for job in pending.jobs]:
+            wait(jobs)
+
+    def collect(self) -> list[Finding]:
+        """What is ready, in the order in which it was asked for."""
+        findings: list[Finding] = []
+        waiting, is_blocked = [], False
+        for pending in self._pending:
+            may_overtake = self._live and pending.optional
+            if not is_blocked and pending.done:
+                findings += self._resolve(pending)
+            else:
+                waiting.append(pending)
+                is_blocked = is_blocked or not may_overtake
+        self._pending = waiting
+        return findings
+
+    def digest(self, findings: Iterable[Finding]) -> list[Event]:
+        """Runs the bundle's models, so a live room calls it off the event loop."""
+        events: list[Event] = []
+        for finding in findings:
+            try:
+                if isinstance(finding, Gaze | Health):
+                    events.append(finding)
+                else:
+                    events += self._meeting.observe(finding)
+            except Exception as error:
+                events += self._report(error)
+        return self._numbered(events)
+
+    def finish(self) -> list[Event]:
+        """After `stop`: wait for the models, and make final whatever is still provisional."""
+        self.wait_until(at_most_pending=0)
+        return self.digest(self.collect()) + self._numbered(self._meeting.finish())
+
+    def _let_go(self, speaker: str) -> None:
+        self._follow(filter(None, [self._listener.remove(speaker)]))
+        self._latest.pop(speaker, None)
+        self._pending += filter(None, [self._cameras.pop(speaker).switch_off()])
+
+    def _follow(self, clips: Iterable[Clip]) -> None:
+        for clip in clips:
+            speaker = clip.speaker
+            if clip.stage == "opened":
+                previous = self._latest.get(speaker)
+                self._latest[speaker] = SpeechWork(
+                    self._models, self._load, previous, partials=self._live
+                )
+            self._pending += self._latest[speaker].advance(clip, self._cameras[speaker].picture)
+
+    def _resolve(self, pending: Pending) -> list[Finding]:
+        try:
+            return list(pending.findings())
+        except CancelledError:
+            return []
+        except Exception as error:
+            return [*pending.instead, *self._report(error)]
+
+    def _report(self, error: Exception) -> list[Health]:
+        """A meeting cannot be run again, so it goes on. A replay can, so it stops."""
+        if not self._live:
+            raise error
+        cause = f"A model failed ({type(error).__name__}), so some of the meeting was not analysed."
+        message = str(error) if isinstance(error, UserError) else cause
+        if message == self._fault:
+            return []
+        self._fault = message
+        log.error("%s", message, exc_info=None if isinstance(error, UserError) else error)
+        return [Health(id="models", state="broken", message=message)]
+
+    def _numbered(self, events: Iterable[Event]) -> list[Event]:
+        return [event.model_copy(update={"seq": next(self._seq)}) for event in events]

@@ -1,0 +1,157 @@
+"""The model work for one utterance, begun while it is still being spoken."""
+
+from collections.abc import Iterator
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from hearhear.audio.utterances import Clip
+from hearhear.meeting.observations import Sound, Speech
+from hearhear.models.whisper import Reading
+from hearhear.pipeline.captions import caption
+from hearhear.pipeline.load import Load
+from hearhear.pipeline.models import Models
+from hearhear.pipeline.pending import Pending, known
+from hearhear.pipeline.workers import Priority
+from hearhear.signals import Picture, Vectors
+
+_SHORT_SECONDS = 2  # most responses are shorter, and their first pause is usually their end
+_PARTIAL_SECONDS = 1.2
+_PARTIAL_GROWTH = 0.35  # each partial reads from the start, so long utterances get fewer
+_PICTURE_SECONDS = 1
+_CONTEXT_SECONDS = 2  # after a shorter pause, a speaker is often still in the same sentence
+
+
+@dataclass(frozen=True, slots=True)
+class _Ending:
+    time: float
+    under_usual_db: float
+    reading: Future[Reading]
+
+    def context_at(self, start: float) -> tuple[int, ...]:
+        """Called from a later job of no higher priority, so `reading` is already under way."""
+        if start - self.time > _CONTEXT_SECONDS or self.reading.exception():
+            return ()
+        reading = self.reading.result()
+        return reading.tokens if reading.finished and caption(reading, self.under_usual_db) else ()
+
+
+class SpeechWork:
+    """`previous` is the same speaker's utterance before this one."""
+
+    def __init__(
+        self, models: Models, load: Load, previous: "SpeechWork | None", *, partials: bool
+    ) -> None:
+        self._previous = previous._ending if previous else None
+        self._ending: _Ending | None = None
+        self._models = models
+        self._load = load
+        self._partials = partials
+        self._reading: Future[Reading] | None = None
+        self._read_samples = 0
+        self._read_seconds = 0.0
+        self._guess: tuple[int, ...] = ()
+        self._windows: dict[tuple[int, int], Future[Vectors]] = {}
+        self._pictures: list[Future[Vectors]] = []
+        self._closed = False
+
+    def advance(self, clip: Clip, picture: Picture | None) -> Iterator[Pending]:
+        seconds = clip.end - clip.start
+        self._encode_picture(picture, seconds)
+        if clip.stage == "opened":
+            yield known(_speech(clip))
+        elif clip.stage == "closed":
+            yield self._final(clip)
+        elif clip.stage == "paused" and seconds < _SHORT_SECONDS:
+            if windows := self._pool(clip, whole=True):
+                sound = partial(Sound, clip.id, clip.speaker, clip.start, clip.end)
+                yield Pending(lambda: [sound(_stacked(windows))], windows)
+            self._read(clip, Priority.SPEECH)
+        else:
+            self._pool(clip, whole=False)
+            if self._partial_is_due(clip) and self._load.allows("partial captions"):
+                yield self._partial(clip)
+
+    def _partial_is_due(self, clip: Clip) -> bool:
+        unread = clip.end - clip.start - self._read_seconds
+        # One begun at a pause is reused as the final reading if the speaker does not go on.
+        is_due = clip.stage == "paused" or unread > max(
+            _PARTIAL_SECONDS, _PARTIAL_GROWTH * self._read_seconds
+        )
+        return self._partials and is_due and (self._reading is None or self._reading.done())
+
+    def _partial(self, clip: Clip) -> Pending:
+        reading = self._read(clip, Priority.PARTIAL_CAPTION)
+
+        def findings() -> list[Speech]:
+            text = "" if self._closed else caption(reading.result(), clip.under_usual_db)
+            return [_speech(clip, text)] if text else []
+
+        return Pending(findings, [reading], optional=True)
+
+    def _final(self, clip: Clip) -> Pending:
+        self._closed = True
+        withdrawn = replace(_speech(clip), final=True)
+        if not self._load.allows("speech"):
+            return known(withdrawn)
+        reading = self._read(clip, Priority.SPEECH)
+        self._ending = _Ending(clip.end, clip.under_usual_db, reading)
+        windows = self._pool(clip, whole=True)
+
+        def findings() -> list[Speech]:
+            text = caption(reading.result(), clip.under_usual_db)
+            audio = _stacked(windows) if windows else None
+            video = _stacked(self._pictures) if self._pictures else None
+            return [replace(withdrawn, text=text, audio=audio, video=video)]
+
+        return Pending(findings, [reading, *windows, *self._pictures], instead=[withdrawn])
+
+    def _read(self, clip: Clip, priority: Priority) -> Future[Reading]:
+        earlier = self._reading
+        # One still waiting is out of date, or waits at a partial caption's priority.
+        if earlier and not earlier.cancel():
+            if self._read_samples == len(clip.samples):
+                return earlier
+            # Whether it is done depends on timing, which a replay must not.
+            if self._partials and earlier.done() and not earlier.exception():
+                self._guess = earlier.result().tokens
+        previous, guess = self._previous, self._guess
+
+        def read() -> Reading:
+            context = previous.context_at(clip.start) if previous else ()
+            return self._models.recogniser.read(clip.samples, context, guess)
+
+        self._reading = self._models.workers.submit(priority, read)
+        self._read_samples, self._read_seconds = len(clip.samples), clip.end - clip.start
+        return self._reading
+
+    def _pool(self, clip: Clip, *, whole: bool) -> list[Future[Vectors]]:
+        """Each full window, and with `whole` the part-window after them. None is pooled twice."""
+        encoder = self._models.audio_encoder
+        if encoder is None or not self._load.allows("pooled audio"):
+            return []
+        size, length = encoder.encoding.window_samples, len(clip.samples)
+        starts = range(0, length if whole else length - size + 1, size)
+        spans = [(start, min(start + size, length)) for start in starts]
+        for start, stop in spans:
+            if (start, stop) not in self._windows:
+                job = partial(encoder.pool, clip.samples[start:stop])
+                self._windows[start, stop] = self._models.workers.submit(Priority.SPEECH, job)
+        return [self._windows[span] for span in spans]
+
+    def _encode_picture(self, picture: Picture | None, seconds: float) -> None:
+        encoder = self._models.video_encoder
+        is_due = seconds >= len(self._pictures) * _PICTURE_SECONDS
+        if encoder and picture and is_due and self._load.allows("video frames"):
+            submit = self._models.workers.submit
+            self._pictures.append(submit(Priority.SPEECH, lambda: encoder.encode(picture())))
+
+
+def _speech(clip: Clip, text: str = "") -> Speech:
+    return Speech(clip.id, clip.speaker, clip.start, clip.end, text)
+
+
+def _stacked(jobs: list[Future[Vectors]]) -> Vectors:
+    return np.concatenate([job.result() for job in jobs])

@@ -1,0 +1,80 @@
+"""Plays a recording through the pipeline as fast as the models allow."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from heapq import merge
+from itertools import zip_longest
+from pathlib import Path
+
+from hearhear.audio.voice import FRAME_SAMPLES, FRAME_SECONDS
+from hearhear.events import Event
+from hearhear.meeting.observations import Joined, Speech
+from hearhear.pipeline import Models, Pipeline
+from hearhear.signals import Picture
+from hearhear.sources.folder import Person, find_people
+from hearhear.sources.media import audio_frames, upright_pixels, video_frames
+from hearhear.sources.transcript import is_transcript, read_transcript
+
+Progress = Callable[[float, float], None]
+"""Told the seconds played and the seconds in all."""
+
+_MOST_PENDING = 48  # enough to keep the workers busy, while memory stays flat
+
+
+def replay(path: Path, models: Models, progress: Progress = lambda *_: None) -> Iterator[Event]:
+    """Checks `path` and loads the encoders at once, and plays as the events are taken."""
+    pipeline = Pipeline(models, live=False)
+    if is_transcript(path):
+        return _events(pipeline, _play_transcript(pipeline, read_transcript(path)), progress)
+    people = find_people(path)
+    models.warm_up()
+    return _events(pipeline, _play_media(pipeline, people), progress)
+
+
+def _events(
+    pipeline: Pipeline, steps: Iterator[tuple[float, float]], progress: Progress
+) -> Iterator[Event]:
+    for played, total in steps:
+        pipeline.wait_until(at_most_pending=_MOST_PENDING)
+        yield from pipeline.digest(pipeline.collect())
+        progress(played, total)
+    pipeline.stop()
+    yield from pipeline.finish()
+
+
+def _play_transcript(pipeline: Pipeline, turns: list[Speech]) -> Iterator[tuple[float, float]]:
+    """A cue opens at its start and brings its words at its end, as a spoken utterance does."""
+    for speaker in dict.fromkeys(turn.speaker for turn in turns):
+        pipeline.tell(Joined(speaker))
+    steps = [
+        step
+        for turn in turns
+        for step in (replace(turn, end=turn.start, text="", final=False), turn)
+    ]
+    steps.sort(key=lambda speech: speech.end)
+    for speech in steps:
+        pipeline.tell(speech)
+        yield speech.end, steps[-1].end
+
+
+def _play_media(pipeline: Pipeline, people: list[Person]) -> Iterator[tuple[float, float]]:
+    for person in people:
+        pipeline.join(person.name)
+    total = max(person.seconds for person in people)
+    sounds = {p.name: audio_frames(p.audio, FRAME_SAMPLES) for p in people if p.audio}
+    ticks = zip_longest(*sounds.values())
+    pictures = merge(*map(_pictures, people), key=lambda picture: picture[1])
+    upcoming = next(pictures, None)
+    while (frames := next(ticks, ())) or upcoming:
+        while upcoming and upcoming[1] < pipeline.time + FRAME_SECONDS:
+            pipeline.see(*upcoming)
+            upcoming = next(pictures, None)
+        heard = zip(sounds, frames, strict=False)
+        pipeline.hear({name: frame for name, frame in heard if frame is not None})
+        yield pipeline.time, total
+
+
+def _pictures(person: Person) -> Iterator[tuple[str, float, Picture]]:
+    for time, frame in video_frames(person.video) if person.video else ():
+        yield person.name, time, partial(upright_pixels, frame)

@@ -1,0 +1,75 @@
+"""The hand-built int8 graphs against their torch originals."""
+
+import numpy as np
+import pytest
+import torch
+import transformers
+
+from hearhear.errors import UserError
+from hearhear.models.spectrogram import log_mel
+from hearhear.models.wav2vec2 import AudioEncoder, AudioEncoding
+from hearhear.models.whisper import Whisper
+from hearhear.pipeline.models import ENGLISH_RECOGNISER
+from tests.scenes import gain, line
+
+
+@pytest.fixture(scope="module")
+def whisper():
+    return Whisper.load(ENGLISH_RECOGNISER)
+
+
+@pytest.fixture(scope="module")
+def encoder():
+    return AudioEncoder.load(AudioEncoding())
+
+
+@pytest.mark.parametrize("bands", [80, 128])
+def test_the_spectrogram_is_whispers(bands):
+    samples = np.pad(line("agree"), (0, 8000))
+    extractor = transformers.WhisperFeatureExtractor(feature_size=bands)
+    expected = extractor(samples, sampling_rate=16000).input_features[0].T
+    ours = log_mel(samples, bands)
+    np.testing.assert_allclose(ours, expected[: len(ours)], atol=1e-3)
+
+
+def test_whisper_reads_what_torch_reads_with_its_full_window(whisper):
+    processor = transformers.WhisperProcessor.from_pretrained(ENGLISH_RECOGNISER)
+    original = transformers.WhisperForConditionalGeneration.from_pretrained(ENGLISH_RECOGNISER)
+    samples = np.pad(line("proposal"), 3000)
+    features = processor(samples, sampling_rate=16000, return_tensors="pt").input_features
+    expected = processor.batch_decode(original.generate(features), skip_special_tokens=True)[0]
+    assert whisper.read(samples).text.replace(",", "") == expected.strip().replace(",", "")
+
+
+def test_a_guess_right_or_wrong_changes_no_word(whisper):
+    plain = whisper.read(line("proposal"))
+    for guess in plain.tokens, plain.tokens[:4] + plain.tokens[7:], plain.tokens[::-1]:
+        assert whisper.read(line("proposal"), guess=guess).tokens == plain.tokens
+
+
+def test_gain_changes_no_word(whisper):
+    assert whisper.read(line("agree") * gain(-50)).text == whisper.read(line("agree")).text
+
+
+def test_an_english_recogniser_refuses_another_language():
+    with pytest.raises(UserError, match="does not know the language 'ja'"):
+        Whisper.load(ENGLISH_RECOGNISER, "ja")
+
+
+def test_wav2vec2_agrees_with_torch(encoder):
+    window = line("proposal")[: encoder.encoding.window_samples]
+    original = transformers.Wav2Vec2Model.from_pretrained(encoder.encoding.encoder)
+    with torch.no_grad():
+        standard = torch.tensor((window - window.mean()) / window.std())[None]
+        layers = original(standard, output_hidden_states=True).hidden_states
+    ours = torch.tensor(encoder.frames(window))
+    assert torch.cosine_similarity(ours, layers[encoder.encoding.layer][0]).mean() > 0.99
+
+
+@pytest.mark.parametrize("extra", [1, 399, 20_000])
+def test_pooling_each_window_as_it_fills_equals_pooling_the_whole(encoder, extra):
+    size = encoder.encoding.window_samples
+    samples = line("proposal")[: size + extra]
+    rolling = np.concatenate([encoder.pool(samples[:size]), encoder.pool(samples[size:])])
+    assert np.isfinite(rolling).all()
+    assert np.array_equal(encoder.pool(samples), rolling)
