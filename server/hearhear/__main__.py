@@ -1,0 +1,3 @@
+from hearhear.cli import main
+
+main()

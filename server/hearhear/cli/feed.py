@@ -1,0 +1,50 @@
+"""`hearhear feed`"""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from hearhear.cli import options
+from hearhear.errors import UserError
+
+
+def feed(
+    path: Annotated[Path, Argument(help="A folder with one media file for each person.")],
+    server: Annotated[str, Option(metavar="URL")] = f"http://127.0.0.1:{options.DEFAULT_PORT}",
+    rooms: Annotated[int, Option(min=1, help="Play it into this many rooms at once.")] = 1,
+    token: Annotated[str, Option(envvar="HEARHEAR_ADMIN_TOKEN", help="The admin token.")] = "",
+) -> None:
+    """Play a recording into a new room over WebRTC, and print its events as JSON Lines."""
+    import asyncio
+
+    from hearhear.live.ice import bind_media_towards
+    from hearhear.live.sender import encode
+    from hearhear.sources.folder import find_people
+    from hearhear.web.feed import new_room
+
+    people = find_people(path)
+    if not token:
+        raise UserError(
+            "Set HEARHEAR_ADMIN_TOKEN to the server's admin token. Unless the server was given "
+            f"one, it is in {options.DEFAULT_DATA / 'admin-token'}."
+        )
+    bind_media_towards(server)
+    recording = {person.name: encode(person) for person in people}
+
+    async def feed_one() -> None:
+        name = path.resolve().stem[:80]
+        async with new_room(server, token, name) as room, asyncio.TaskGroup() as group:
+            group.create_task(room.report(lambda event: print(json.dumps(event), flush=True)))
+            try:
+                await room.play(recording)
+            finally:
+                await room.end()
+
+    async def feed_all() -> None:
+        async with asyncio.TaskGroup() as group:
+            for _ in range(rooms):
+                group.create_task(feed_one())
+
+    asyncio.run(feed_all())

@@ -1,0 +1,16 @@
+"""`hearhear prepare`"""
+
+from hearhear.cli import options
+
+
+def prepare(
+    model: options.Model = None,
+    language: options.Language = "en",
+    recogniser: options.Recogniser = None,
+) -> None:
+    """Fetch and convert the speech models now, to work offline later."""
+    from hearhear.models.cache import cache_folder
+    from hearhear.pipeline import Models
+
+    Models.load(model, language, recogniser).warm_up()
+    print(f"The models are ready in {cache_folder()}")

@@ -1,0 +1,48 @@
+"""A meeting's events, as its dashboards read them."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable
+from itertools import takewhile
+
+from hearhear.events import Event
+
+
+class EventLog:
+    """Keeps the latest event of each type and id, in order of `seq`.
+
+    Readers pull at their own pace, so a stalled one holds up nobody and costs no memory.
+    """
+
+    def __init__(self) -> None:
+        self._latest: dict[tuple[str, str], Event] = {}
+        self._changed = asyncio.Event()
+        self._closed = False
+
+    def extend(self, events: Iterable[Event]) -> None:
+        for event in events:
+            self._latest.pop((event.type, event.id), None)
+            self._latest[event.type, event.id] = event
+        self._wake()
+
+    def close(self) -> None:
+        self._closed = True
+        self._wake()
+
+    async def follow(self, after: int = 0) -> AsyncIterator[Event]:
+        """Every event past `after` that has not been replaced, until the meeting ends."""
+        while True:
+            changed, closed = self._changed, self._closed
+            for event in self._since(after):
+                after = event.seq
+                yield event
+            if closed:
+                return
+            await changed.wait()
+
+    def _since(self, seq: int) -> list[Event]:
+        newest_first = reversed(self._latest.values())
+        return list(takewhile(lambda event: event.seq > seq, newest_first))[::-1]
+
+    def _wake(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()
