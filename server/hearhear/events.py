@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter
 Seconds = Annotated[float, AfterValidator(lambda seconds: round(seconds, 3))]
 Probability = Annotated[float, Field(ge=0, le=1), AfterValidator(lambda p: round(p, 3))]
 Label = Literal["support", "oppose", "neutral"]
+Tag = Literal["proposal", "decision", "action"]
 Evidence = Literal["words", "audio", "gesture", "confirmed"]
 
 
@@ -37,6 +38,7 @@ class Stance(BaseEvent):
     response: str | None = Field(description="An utterance id, or null for a gesture or a vote.")
     label: Label
     p_support: Probability
+    p_oppose: Probability = 0
     evidence: tuple[Evidence, ...]
     final: bool
 
@@ -47,6 +49,7 @@ class Importance(BaseEvent):
     type: Literal["importance"] = "importance"
     score: Probability
     important: bool
+    tag: Tag | None = Field(default=None, description="What kind of important statement it is.")
 
 
 class Statement(BaseEvent):
@@ -62,6 +65,8 @@ class Statement(BaseEvent):
     opponents: tuple[str, ...]
     unanswered: tuple[str, ...]
     status: Literal["agreed", "contested", "unanswered"]
+    nodded: tuple[str, ...] = Field(default=(), description="A gesture is not yet an answer.")
+    shook_head: tuple[str, ...] = ()
 
 
 class Gesture(BaseEvent):

@@ -1,0 +1,84 @@
+"""What a bundle says about itself, and the check that its files are the ones it names."""
+
+import hashlib
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from hearhear.errors import UserError, first_problem
+from hearhear.events import Label, Tag
+from hearhear.meeting.judge import Thresholds
+from hearhear.models.vit import VideoEncoding
+from hearhear.models.wav2vec2 import AudioEncoding
+
+MANIFEST_FILE = "manifest.json"
+TOKENIZER_FILE = "tokenizer.json"
+ENCODER_FILE = "encoder.onnx"
+HEAD_FILE = "head.onnx"
+AUDIO_FILE = "audio.onnx"
+
+# The order of the graphs' outputs.
+LABELS: tuple[Label, ...] = ("support", "oppose", "neutral")
+TAGS: tuple[Tag, ...] = ("proposal", "decision", "action")
+
+Input = Literal["words", "audio", "video", "timing", "gesture"]
+
+
+class ShortAudio(BaseModel):
+    """How the context recipe uses sound."""
+
+    longest_seconds: float = Field(description="Longer utterances are judged by their words.")
+    share: float = Field(ge=0, le=1, description="The weight of sound where there are words too.")
+
+
+class Manifest(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    format: Literal[1] = 1
+    recipe: Literal["context", "paper"]
+    languages: tuple[str, ...] = Field(min_length=1)
+    inputs: tuple[Input, ...]
+    labels: tuple[Label, ...]
+    text_encoder: str
+    audio: AudioEncoding | None = None
+    short_audio: ShortAudio | None = None
+    video: VideoEncoding | None = None
+    thresholds: Thresholds = Thresholds()
+    bare_words: tuple[str, ...] = ()
+    checksums: dict[str, str] = {}
+
+    @property
+    def files(self) -> list[str]:
+        sound = [AUDIO_FILE] if self.short_audio else []
+        return [TOKENIZER_FILE, ENCODER_FILE, HEAD_FILE, *sound]
+
+    @model_validator(mode="after")
+    def _names_its_encoders(self) -> Self:
+        for name, encoding in ("audio", self.audio), ("video", self.video):
+            if (name in self.inputs) != (encoding is not None):
+                raise ValueError(f"{name} must be both an input and described, or neither")
+        return self
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST_FILE
+    remedy = "Copy the bundle again, or make a new one with `hearhear train`."
+    try:
+        manifest = Manifest.model_validate_json(path.read_bytes())
+        for name in manifest.files:
+            path = folder / name
+            if checksum(path) != manifest.checksums.get(name):
+                raise UserError(f"{path} does not match its checksum in the manifest. {remedy}")
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}. {remedy}") from error
+    except ValidationError as error:
+        raise UserError(
+            f"{path} is not a manifest that this version reads ({first_problem(error)}). {remedy}"
+        ) from error
+    return manifest

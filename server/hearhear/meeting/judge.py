@@ -1,0 +1,69 @@
+"""What the meeting needs from its models."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from pydantic import BaseModel, ConfigDict
+
+from hearhear.events import Evidence, Label, Tag
+from hearhear.meeting.timeline import Scene, Turn
+
+
+class Thresholds(BaseModel):
+    """Where probabilities become labels. The trainer chooses them on the dev meetings."""
+
+    model_config = ConfigDict(frozen=True)
+
+    support: float = 0.5
+    oppose: float = 0.5
+    response: float = 0.25
+    """Below this chance of taking either side, a neutral utterance gets no stance at all."""
+    early_support: float | None = None
+    early_oppose: float | None = None
+    important: float | None = None
+    tags: dict[Tag, float] = {}
+
+    def label(self, p_support: float, p_oppose: float) -> Label:
+        if p_oppose >= self.oppose and p_oppose * self.support > p_support * self.oppose:
+            return "oppose"
+        return "support" if p_support >= self.support else "neutral"
+
+    def is_response(self, p_support: float, p_oppose: float) -> bool:
+        return p_support + p_oppose >= self.response or self.label(p_support, p_oppose) != "neutral"
+
+    def is_sure_early(self, p_support: float, p_oppose: float) -> bool:
+        """Whether sound alone is clear enough to show a side before the words arrive."""
+        label = self.label(p_support, p_oppose)
+        if label == "support":
+            return self.early_support is not None and p_support >= self.early_support
+        return label == "oppose" and self.early_oppose is not None and p_oppose >= self.early_oppose
+
+    def tag(self, chances: Mapping[Tag, float]) -> Tag | None:
+        """The rarest kind that fits, since a decision is often put as a proposal."""
+        kinds: tuple[Tag, ...] = "action", "decision", "proposal"
+        return next((tag for tag in kinds if chances.get(tag, 0) >= self.tags.get(tag, 2)), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    statement: Turn | None = None
+    p_support: float = 0
+    p_oppose: float = 0
+    evidence: tuple[Evidence, ...] = ()
+    importance: float | None = None
+    tags: Mapping[Tag, float] = field(default_factory=dict)
+
+
+class Judge(Protocol):
+    @property
+    def languages(self) -> tuple[str, ...]: ...
+
+    @property
+    def bare_words(self) -> tuple[str, ...]:
+        """Words such as "yeah" that may mean no more than "I am listening"."""
+
+    def thresholds(self, language: str) -> Thresholds: ...
+
+    def judge(self, scene: Scene, language: str) -> Judgement:
+        """The statement is one of the scene's candidates, and None only if there are none."""

@@ -1,0 +1,58 @@
+"""Silent stances: a listener's nod or shake during a statement or just after it."""
+
+from hearhear.events import Gesture, Label, Stance
+from hearhear.meeting.timeline import Timeline, Turn
+
+_STATEMENT_SECONDS = 1.0  # less is a backchannel, or too little yet to agree with
+_LINGER_SECONDS = 2.0
+# The shares of such gestures in AMI's training meetings that mean agreement and disagreement.
+_READINGS: dict[str, tuple[Label, float, float]] = {
+    "nod": ("support", 0.9, 0.0),
+    "shake": ("oppose", 0.1, 0.3),
+}
+
+
+class Nods:
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline = timeline
+        self._provisional: list[Stance] = []
+
+    def seen(self, gesture: Gesture) -> list[Stance]:
+        turn = self._statement_for(gesture)
+        if turn is None:
+            return []
+        label, p_support, p_oppose = _READINGS[gesture.kind]
+        stance = Stance(
+            id=f"gesture-{gesture.id}",
+            speaker=gesture.speaker,
+            statement=turn.id,
+            response=None,
+            label=label,
+            p_support=p_support,
+            p_oppose=p_oppose,
+            evidence=("gesture",),
+            final=turn.final,
+        )
+        if not stance.final:
+            self._provisional.append(stance)
+        return [stance]
+
+    def closed(self, turn: Turn) -> list[Stance]:
+        waiting = [stance for stance in self._provisional if stance.statement == turn.id]
+        self._provisional = [each for each in self._provisional if each.statement != turn.id]
+        void = {} if turn.text else {"label": "neutral", "p_support": 0.0, "p_oppose": 0.0}
+        return [stance.model_copy(update={"final": True, **void}) for stance in waiting]
+
+    def _statement_for(self, gesture: Gesture) -> Turn | None:
+        statement = None
+        for turn in self._timeline.recent():
+            end = turn.end if turn.final else gesture.end
+            if turn.speaker == gesture.speaker:
+                if turn.start < gesture.end and gesture.start < end:
+                    return None  # people move their heads as they speak
+            elif (
+                min(end, gesture.end) - turn.start >= _STATEMENT_SECONDS
+                and gesture.start < end + _LINGER_SECONDS
+            ):
+                statement = turn
+        return statement

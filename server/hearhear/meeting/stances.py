@@ -1,0 +1,66 @@
+"""Spoken stances, from the first sound of a response until its statement is complete."""
+
+from collections.abc import Callable
+
+from hearhear.events import Stance
+from hearhear.meeting.judge import Judgement, Thresholds
+from hearhear.meeting.timeline import Scene, Timeline, Turn
+
+
+class Stances:
+    def __init__(
+        self, timeline: Timeline, judge: Callable[[Scene], Judgement], thresholds: Thresholds
+    ) -> None:
+        self._timeline = timeline
+        self._judge = judge
+        self._thresholds = thresholds
+        self._provisional: dict[str, Stance] = {}
+
+    def heard(self, turn: Turn) -> list[Stance]:
+        """A short utterance has paused, and only its sound is known."""
+        if self._thresholds.early_support is None and self._thresholds.early_oppose is None:
+            return []
+        judgement = self._judge(self._timeline.scene(turn))
+        if not self._thresholds.is_sure_early(judgement.p_support, judgement.p_oppose):
+            return []
+        return self._announce(turn, judgement, final=False)
+
+    def closed(self, scene: Scene, judgement: Judgement) -> list[Stance]:
+        shown = scene.target.id in self._provisional
+        if shown or self._thresholds.is_response(judgement.p_support, judgement.p_oppose):
+            return self._announce(scene.target, judgement, final=_is_complete(scene))
+        return []
+
+    def settle(self) -> list[Stance]:
+        """Makes final the stances that no longer wait for anything."""
+        settled = []
+        for turn in [self._timeline[id] for id in self._provisional]:
+            if turn.final and not turn.text:
+                settled += self._announce(turn, Judgement(), final=True)
+            elif turn.final and _is_complete(scene := self._timeline.scene(turn)):
+                settled += self._announce(turn, self._judge(scene), final=True)
+        return settled
+
+    def _announce(self, turn: Turn, judgement: Judgement, *, final: bool) -> list[Stance]:
+        earlier = self._provisional.pop(turn.id, None)
+        if judgement.statement is None:
+            void = {"label": "neutral", "p_support": 0.0, "p_oppose": 0.0, "final": True}
+            return [earlier.model_copy(update=void)] if earlier else []
+        stance = Stance(
+            id=turn.id,
+            speaker=turn.speaker,
+            statement=judgement.statement.id,
+            response=turn.id,
+            label=self._thresholds.label(judgement.p_support, judgement.p_oppose),
+            p_support=judgement.p_support,
+            p_oppose=judgement.p_oppose,
+            evidence=judgement.evidence,
+            final=final,
+        )
+        if not final:
+            self._provisional[turn.id] = stance
+        return [stance]
+
+
+def _is_complete(scene: Scene) -> bool:
+    return all(turn.final for turn in scene.candidates)

@@ -1,0 +1,116 @@
+"""Who said what and when, and the stretch of it in which one utterance is judged."""
+
+from bisect import bisect_left, insort
+from collections import defaultdict, deque
+from dataclasses import dataclass, field
+
+from hearhear.events import Gesture
+from hearhear.meeting.features import AFTER, BEFORE, accompanies
+from hearhear.meeting.observations import Speech
+from hearhear.signals import Vectors
+
+_IN_USE = 4 * (BEFORE + AFTER)  # older turns give up their vectors
+_GESTURES_KEPT = 16
+
+
+@dataclass(eq=False, slots=True)
+class Turn:
+    """One utterance, updated in place until it is final."""
+
+    id: str
+    speaker: str
+    start: float
+    end: float
+    arrival: int = 0
+    text: str = ""
+    final: bool = False
+    audio: Vectors | None = None
+    video: Vectors | None = None
+    movements: set[str] = field(default_factory=set)
+    encodings: dict[object, Vectors] = field(default_factory=dict)
+    """What each model has made of it, kept until it changes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """An utterance among its neighbours, in order of onset."""
+
+    before: list[Turn]
+    target: Turn
+    after: list[Turn]
+    hindsight: bool = False
+
+    @property
+    def candidates(self) -> list[Turn]:
+        """What the target may be answering."""
+        return [turn for turn in self.before if turn.speaker != self.target.speaker]
+
+
+def _onset(turn: Turn) -> tuple[float, int]:
+    return turn.start, turn.arrival
+
+
+class Timeline:
+    def __init__(self) -> None:
+        self._turns: list[Turn] = []
+        self._by_id: dict[str, Turn] = {}
+        self._gestures: dict[str, deque[Gesture]] = defaultdict(
+            lambda: deque(maxlen=_GESTURES_KEPT)
+        )
+        self.open: dict[str, Turn] = {}
+
+    def __getitem__(self, id: str) -> Turn:
+        return self._by_id[id]
+
+    def is_closed(self, id: str) -> bool:
+        return id in self._by_id and id not in self.open
+
+    def update(self, speech: Speech) -> Turn:
+        turn = self._by_id.get(speech.id)
+        if turn:
+            del self._turns[self._index(turn)]
+        else:
+            turn = Turn(speech.id, speech.speaker, speech.start, speech.end, len(self._by_id))
+            self._by_id[turn.id] = self.open[turn.id] = turn
+        turn.start, turn.end, turn.final = speech.start, speech.end, speech.final
+        turn.text, turn.audio, turn.video = speech.text.strip(), speech.audio, speech.video
+        turn.encodings.clear()
+        self._match_gestures(turn)
+        if turn.final:
+            del self.open[turn.id]
+        if turn.text or not turn.final:
+            insort(self._turns, turn, key=_onset)
+        for old in self._turns[-_IN_USE - 2 : -_IN_USE]:
+            old.audio = old.video = None
+            old.encodings.clear()
+        return turn
+
+    def add_gesture(self, gesture: Gesture) -> None:
+        self._gestures[gesture.speaker].append(gesture)
+        for turn in self.recent():
+            if turn.speaker == gesture.speaker:
+                self._match_gestures(turn)
+
+    def recent(self) -> list[Turn]:
+        return self._turns[-BEFORE:]
+
+    def scene(self, target: Turn, hindsight: float = 0) -> Scene:
+        """With whatever began before the target ended, or up to `hindsight` seconds later."""
+        index = self._index(target)
+        later = self._turns[index + 1 : index + 1 + AFTER]
+        return Scene(
+            before=self._turns[max(0, index - BEFORE) : index],
+            target=target,
+            after=[turn for turn in later if turn.start < target.end + hindsight],
+            hindsight=hindsight > 0,
+        )
+
+    def _index(self, turn: Turn) -> int:
+        return bisect_left(self._turns, _onset(turn), key=_onset)
+
+    def _match_gestures(self, turn: Turn) -> None:
+        turn.movements = {
+            gesture.kind
+            for gesture in self._gestures[turn.speaker]
+            if accompanies(gesture.end, turn.start, turn.end)
+        }
