@@ -71,7 +71,7 @@ def test_a_monologue_is_cut_at_a_short_pause_once_it_is_long():
     assert ends == pytest.approx([10.22, 13.44], abs=0.1)
 
 
-@settings(max_examples=25)
+@settings(max_examples=40)
 @given(
     leak_db=st.integers(-35, -15),
     delay=st.floats(-0.1, 0.15),

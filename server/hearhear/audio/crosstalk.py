@@ -25,11 +25,17 @@ _MARGIN_DB = 5
 _UNEXPLAINED_SHARE = 0.4
 # Too high an estimate silences a real voice, so only the first steps down are large.
 _STEP_DB, _FIRST_STEP_DOWN_DB = 0.15, 6
+# The exception is a channel that plainly echoes the talker during their first second of voice.
+_EARLY_LESSONS = 50
+_ECHO_LIKENESS = 0.9
+_CONTOUR_DB = 25
 
-_LOWEST_FLOOR_DB = -80  # anything under this is a noise gate, and says nothing of gain
+_GATED_DB = -96  # a floor under this is a noise gate, and says nothing of gain
+_GATED_FLOOR_DB = -80
 _HIGHEST_FLOOR_DB = -50  # anything over this is someone who has not yet drawn breath
 _USUAL_HEADROOM_DB = 40
 _PEAK_DECAY_DB = 0.001  # a frame: 3 dB a minute
+_HOLD_DECAY_DB = 0.4  # slow, or a late leak would take the floor as its source fades
 _TRUST_IN_GAIN = 0.8  # under 1, so that the louder microphone wins a tie
 
 
@@ -40,6 +46,7 @@ class Verdict:
     level: float
     sounding: bool
     voiced: bool
+    alone: bool  # nobody else has a voice
     sounding_ahead: bool
     voiced_ahead: bool
 
@@ -52,6 +59,7 @@ class Crosstalk:
         self._active = np.empty((0, _SPAN), bool)
         self._voiced = np.empty((0, _SPAN), bool)
         self._peaks = np.empty(0)
+        self._hold = np.empty(0)
         self._lessons = np.empty((0, 0))  # by source and listener, like the leaks
         self._leaks = np.empty((0, 0, BANDS))
 
@@ -60,12 +68,14 @@ class Crosstalk:
         self._active = np.pad(self._active, [(0, 1), (0, 0)])
         self._voiced = np.pad(self._voiced, [(0, 1), (0, 0)])
         self._peaks = np.append(self._peaks, _NOTHING_DB)
+        self._hold = np.append(self._hold, _NOTHING_DB)
         self._lessons = np.pad(self._lessons, (0, 1))
         self._leaks = np.pad(self._leaks, [(0, 1), (0, 1), (0, 0)])
 
     def remove(self, channel: int) -> None:
         others = np.arange(len(self._peaks)) != channel
-        self._bands, self._peaks = self._bands[others], self._peaks[others]
+        self._bands = self._bands[others]
+        self._peaks, self._hold = self._peaks[others], self._hold[others]
         self._active, self._voiced = self._active[others], self._voiced[others]
         self._lessons = self._lessons[others][:, others]
         self._leaks = self._leaks[others][:, others]
@@ -80,6 +90,7 @@ class Crosstalk:
             history[:, -1] = newest
         voices = [frame.level if frame.voiced else _NOTHING_DB for frame in frames]
         self._peaks = np.maximum(self._peaks - _PEAK_DECAY_DB, voices)
+        self._hold -= _HOLD_DECAY_DB
 
         powers = 10 ** (self._bands[:, _NOW:] / 10)
         sounding = self._active[:, _NOW:]
@@ -92,6 +103,7 @@ class Crosstalk:
             10 * np.log10(powers[:, 0].sum(axis=1)),
             sounding[:, 0],
             voiced[:, 0],
+            voiced.sum() == voiced.sum(axis=1),
             sounding[:, 1:].any(axis=1),
             voiced[:, 1:].any(axis=1),
         )
@@ -99,9 +111,12 @@ class Crosstalk:
 
     def _expected_leak(self, frames: Sequence[Frame]) -> NDArray[np.float64]:
         """The most that the others' voices add to each channel and band, in dB."""
-        voices = np.where(self._voiced[..., None], self._bands, _NOTHING_DB).max(axis=1)
+        loudest = self._bands.max(axis=1)
+        voices = np.where(self._voiced.any(axis=1, keepdims=True), loudest, _NOTHING_DB)
         gains = self._gains(frames)
-        talker = int((voices.max(axis=1) - gains).argmax())
+        self._hold = np.maximum(self._hold, voices.max(axis=1))
+        talker = int((self._hold - gains).argmax())
+        voices[talker] = loudest[talker]  # their creak and consonants leak too
         assumed = _ASSUMED_LEAK_DB + gains[None, :] - gains[:, None]
         self._leaks = np.where(self._lessons[..., None] > 0, self._leaks, assumed[..., None])
         if self._voiced[talker, _NOW]:
@@ -113,14 +128,44 @@ class Crosstalk:
 
     def _gains(self, frames: Sequence[Frame]) -> NDArray[np.float64]:
         """Each microphone's gain, give or take a constant, from its noise and its loudest voice."""
-        floors = np.clip([frame.floor for frame in frames], _LOWEST_FLOOR_DB, _HIGHEST_FLOOR_DB)
+        floors = np.minimum([frame.floor for frame in frames], _HIGHEST_FLOOR_DB)
+        floors[floors < _GATED_DB] = _GATED_FLOOR_DB
         peaks = np.maximum(self._peaks, floors + _USUAL_HEADROOM_DB)
         return np.asarray(_TRUST_IN_GAIN * (floors + peaks) / 2)
 
     def _learn(self, talker: int) -> None:
         """Step towards the median ratio, which a listener's occasional words do not move."""
-        loudest = self._bands.max(axis=1)
         self._lessons[talker] += 1
-        down = np.maximum(_FIRST_STEP_DOWN_DB / self._lessons[talker], _STEP_DB)
-        error = loudest - loudest[talker] - self._leaks[talker]
-        self._leaks[talker] += np.where(error > 0, _STEP_DB, -down[:, None])
+        lessons, leaks = self._lessons[talker], self._leaks[talker]
+        is_early = lessons.min() < _EARLY_LESSONS
+        delays = range(-LOOKAHEAD_FRAMES, LOOKAHEAD_FRAMES + 1) if is_early else [0]
+        likeness, ratios = _compare(self._bands, talker, delays)
+        error = ratios - leaks
+        down = np.maximum(_FIRST_STEP_DOWN_DB / lessons, _STEP_DB)
+        steps = np.where(error > 0, _STEP_DB, -down[:, None])
+        echoes = (likeness > _ECHO_LIKENESS) & (lessons < _EARLY_LESSONS)
+        leaks += np.where(echoes[:, None], error / 2, steps)
+
+
+def _compare(
+    bands: NDArray[np.float64], talker: int, delays: Sequence[int]
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """How closely each channel rises and falls with the talker's, and how much louder it is.
+
+    Both are taken at the delay that fits the channel best.
+    """
+    likeness, ratios = [], []
+    for delay in delays:
+        late, early = max(delay, 0), max(-delay, 0)
+        heard, said = bands[:, late : _SPAN - early], bands[None, talker, early : _SPAN - late]
+        likeness.append((_contour(heard) * _contour(said)).sum(axis=(1, 2)))
+        ratios.append(heard.max(axis=1) - said.max(axis=1))
+    best = np.argmax(likeness, axis=0), np.arange(len(bands))
+    return np.array(likeness)[best], np.array(ratios)[best]
+
+
+def _contour(bands: NDArray[np.float64]) -> NDArray[np.float64]:
+    """What is left without gain, tone colour and noise, at unit length."""
+    top = np.maximum(bands, bands.max(axis=(1, 2), keepdims=True) - _CONTOUR_DB)
+    changes = top - top.mean(axis=1, keepdims=True)
+    return np.asarray(changes / (np.linalg.norm(changes, axis=(1, 2), keepdims=True) + 1e-9))

@@ -14,9 +14,9 @@ _SILENCE = np.zeros(FRAME_SAMPLES, np.float32)
 
 
 class Listener:
-    def __init__(self) -> None:
-        self._position = 0
-        self._ids = (f"u{number}" for number in count(1))
+    def __init__(self, time: float = 0, first_number: int = 1) -> None:
+        self._position = round(time / FRAME_SECONDS)
+        self._ids = (f"u{number}" for number in count(first_number))
         self._crosstalk = Crosstalk()
         self._channels: dict[str, tuple[VoiceDetector, Segmenter]] = {}
 

@@ -15,7 +15,9 @@ from hearhear.signals import Samples
 _END_SILENCE = 15
 _PAUSE = 8  # also the audio kept after the end
 _LEAD = 15  # the audio kept before the start
-_VOICE_TO_OPEN = 4  # a clipped "no" has this much voice; a click or a breath has less
+# A clipped "no" has this much voice, and a breath less. Half is enough while the others are quiet,
+# as there are then no words of theirs for the recogniser to find under a breath.
+_VOICE_TO_OPEN = 4
 _CONSONANTS = 12  # unvoiced sound counts only this near a voice, so breath holds nothing open
 _CREAK = 40  # but sound within _LOUD_DB of the voice's peak counts for this long
 _MONOLOGUE = 400  # from 8 s on, a pause is enough to end an utterance
@@ -109,7 +111,7 @@ class Segmenter:
             if not self._voice:
                 self._start = max(self._sound_from, self._judged - _CONSONANTS, self._first)
                 self._peak = verdict.level
-            self._voice += 1
+            self._voice += 2 if verdict.alone else 1
             self._peak = max(self._peak, verdict.level)
             self._voice_end = self._judged
         reach = _CREAK if verdict.level > self._peak - _LOUD_DB else _CONSONANTS

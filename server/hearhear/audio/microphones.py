@@ -1,0 +1,43 @@
+"""Notices microphones that give no sound at all."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from hearhear.events import Health
+from hearhear.signals import Samples
+
+_FAINTEST = 4 / 32768  # a working microphone's own hiss is louder
+_DEAD_SECONDS = 15
+
+
+class Microphones:
+    def __init__(self) -> None:
+        self._last_sound: dict[str, float] = {}
+        self._dead: set[str] = set()
+
+    def check(self, time: float, audio: Mapping[str, Samples]) -> list[Health]:
+        news = []
+        for speaker, samples in audio.items():
+            if speaker not in self._last_sound or np.abs(samples).max() > _FAINTEST:
+                news += self.forget(speaker)
+                self._last_sound[speaker] = time
+            elif time - self._last_sound[speaker] > _DEAD_SECONDS and speaker not in self._dead:
+                self._dead.add(speaker)
+                message = f"No sound comes from {speaker}'s microphone. It may be muted or broken."
+                news.append(
+                    Health(id=_id(speaker), state="broken", speaker=speaker, message=message)
+                )
+        return news
+
+    def forget(self, speaker: str) -> list[Health]:
+        self._last_sound.pop(speaker, None)
+        if speaker not in self._dead:
+            return []
+        self._dead.remove(speaker)
+        message = f"{speaker}'s microphone is no longer reported as silent."
+        return [Health(id=_id(speaker), state="ok", speaker=speaker, message=message)]
+
+
+def _id(speaker: str) -> str:
+    return f"microphone:{speaker}"
