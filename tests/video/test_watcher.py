@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from hearhear.video.pose import Pose
 from hearhear.video.watcher import Watcher
+from tests.scenes import SHARED, needs_shared
 
 
 def watch(pose_at, *, rate=15, seed=0):
@@ -59,3 +60,25 @@ def test_gaze_is_taken_against_the_resting_pose_and_is_null_with_no_face():
     gazes = [event for event in watch(lambda time: poses[int(time)]) if event.type == "gaze"]
     assert [gaze.direction for gaze in gazes] == ["front", "left", "down", "right", None]
     assert [gaze.start for gaze in gazes] == pytest.approx([0, 4, 5, 6, 7], abs=0.15)
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("take", "kind"), [("nodding", "nod"), ("turning", "shake"), ("stationary", None)]
+)
+def test_real_takes_are_told_apart(take, kind):
+    """The takes have six flat points, so the pose is read from the nose against the ears."""
+    takes = np.load(SHARED / "faces" / "landmarks.npz")
+    point = dict(zip(takes["feature_names"], takes[take].T, strict=True))
+    reach = 0.7 * np.abs(point["LEFT_EAR_X"] - point["RIGHT_EAR_X"]).mean()
+    pitch, yaw = (
+        np.degrees(np.arctan(aspect * (point[f"NOSE_{axis}"] - middle) / reach))
+        for axis, aspect in (("Y", 0.75), ("X", 1))
+        for middle in [(point[f"LEFT_EAR_{axis}"] + point[f"RIGHT_EAR_{axis}"]) / 2]
+    )
+    watcher, seen = Watcher("Ana"), np.full(len(pitch), None)
+    for frame, pose in enumerate([*map(Pose, pitch, yaw), None]):
+        for event in watcher.see(frame / 30, pose):
+            if event.type == "gesture":
+                seen[round(event.start * 30) : round(event.end * 30)] = event.kind
+    assert np.mean(seen == kind) >= 0.9
