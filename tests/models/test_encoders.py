@@ -51,9 +51,9 @@ def test_gain_changes_no_word(whisper):
     assert whisper.read(line("agree") * gain(-50)).text == whisper.read(line("agree")).text
 
 
-def test_an_english_recogniser_refuses_another_language():
+def test_an_english_recogniser_refuses_another_language(whisper):
     with pytest.raises(UserError, match="does not know the language 'ja'"):
-        Whisper.load(ENGLISH_RECOGNISER, "ja")
+        whisper.speaking("ja")
 
 
 def test_wav2vec2_agrees_with_torch(encoder):

@@ -4,13 +4,13 @@ from dataclasses import replace
 from threading import Event
 
 from hearhear.audio.voice import FRAME_SAMPLES
-from hearhear.pipeline import Pipeline
+from hearhear.pipeline import Pipeline, Resume
 from hearhear.pipeline.workers import Priority, Workers
 from tests.scenes import AGREEMENT, latest, scene, words_by_speaker
 
 
-def run(models):
-    microphones, pipeline, events = scene(*AGREEMENT), Pipeline(models, live=True), []
+def run(models, **options):
+    microphones, pipeline, events = scene(*AGREEMENT), Pipeline(models, live=True, **options), []
     for name in microphones:
         pipeline.join(name)
     for frames in zip(*(m.reshape(-1, FRAME_SAMPLES) for m in microphones.values()), strict=True):
@@ -53,6 +53,17 @@ def test_a_failing_recogniser_costs_only_that_utterance(models, monkeypatch):
     assert words_by_speaker(events)["Ben"] == "yes i agree that is a good idea"
     assert all(utterance["final"] for utterance in latest(events, "utterance"))
     assert [health["state"] for health in latest(events, "health")] == ["broken"]
+
+
+def test_a_resumed_meeting_carries_on_its_clock_and_numbers(models):
+    events = run(models, resume=Resume(time=100, seq=40, utterances=7))
+    first = latest(events, "utterance")[0]
+    assert (events[0].seq, first["id"], int(first["start"])) == (41, "u8", 100)
+
+
+def test_words_only_uses_no_audio_evidence(models):
+    stances = [event for event in run(models, words_only=True) if event.type == "stance"]
+    assert {stance.evidence for stance in stances} == {("words",)}
 
 
 def test_speech_overtakes_waiting_video_and_partial_captions():

@@ -7,6 +7,7 @@ weight attention to each by the number that it stands for.
 
 import json
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -26,8 +27,12 @@ _STAND_INS = 96
 _PEAK = 0.25  # every utterance is scaled to this, so that a microphone's gain changes no word
 _TOKENS_PER_SECOND = 9  # twice brisk speech: only a loop gets this far
 _SPARE_TOKENS = 10
-_CONTEXT_TOKENS = 24
 _GUESSED_TOKENS = 6  # checking this many at once costs little more than decoding one
+
+# In a meeting, unlike the web's videos, a lone word is far likelier "No" than "Now" or "Bye".
+_ANSWERS = "Yes Yeah No Okay Right"
+_ANSWER_LOG_ODDS = 1.5
+_LONE_WORD_SAMPLES = SAMPLE_RATE * 5 // 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,44 +47,57 @@ class Reading:
 
 
 class Whisper:
-    def __init__(self, folder: Path, name: str, language: str) -> None:
+    def __init__(self, folder: Path, name: str) -> None:
+        self._name = name
         self._settings = json.loads((folder / "settings.json").read_bytes())
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.encode_special_tokens = True  # so that users' text stays text
         added = self._tokenizer.get_added_tokens_decoder()
         self._marks: dict[str, int] = {mark.content.strip("<|>"): at for at, mark in added.items()}
-        self._prompt = self._prompt_for(name, language)
+        self._prompt = self._prompt_for("en")
         self._end = self._marks["endoftext"]
         self._no_speech = self._marks["notimestamps"] - 1  # checkpoints name it in two ways
         # Everything past the end token is a control token or a timestamp.
         self._barred = np.zeros(self._end + 1, np.float32)
         self._barred[[t for t in self._settings["suppress_tokens"] if t < self._end]] = -np.inf
+        self._answers = np.zeros_like(self._barred)
+        self._answers[self.tokens(_ANSWERS)] = _ANSWER_LOG_ODDS
         self._encoder = open_session(folder / "encoder.onnx")
         self._decoder = open_session(folder / "decoder.onnx")
         self._audio_names = [output.name for output in self._encoder.get_outputs()]
         self._text_names = [name.replace("audio", "text") for name in self._audio_names]
 
     @classmethod
-    def load(cls, name: str, language: str = "en") -> Self:
-        return cls(exported("hearhear.models.export.whisper", name, revision=None), name, language)
+    def load(cls, name: str) -> Self:
+        return cls(exported("hearhear.models.export.whisper", name, revision=None), name)
 
-    def _prompt_for(self, name: str, language: str) -> list[int]:
+    def speaking(self, language: str) -> Self:
+        """The same graphs, set to another language than English."""
+        other = copy(self)
+        other._prompt = self._prompt_for(language)
+        return other
+
+    def _prompt_for(self, language: str) -> list[int]:
         task = [language, "transcribe"] if self._settings["is_multilingual"] else []
         if language not in (self._marks if task else ["en"]):
             raise UserError(
-                f"The recogniser {name} does not know the language {language!r}. "
+                f"The recogniser {self._name} does not know the language {language!r}. "
                 "Give a code such as en, de or ja, and a multilingual recogniser."
             )
         return [self._marks[mark] for mark in ("startoftranscript", *task, "notimestamps")]
+
+    def tokens(self, text: str) -> list[int]:
+        return self._tokenizer.encode(f" {text}", add_special_tokens=False).ids
 
     def read(
         self, samples: Samples, context: Sequence[int] = (), guess: Sequence[int] = ()
     ) -> Reading:
         """Decode greedily.
 
-        `context` is the tokens of what the speaker said just before. `guess`, an earlier reading
+        `context` is the tokens of what to take as said just before. `guess`, an earlier reading
         of this same speech, only saves steps.
         """
-        before = [self._marks["startofprev"], *context[-_CONTEXT_TOKENS:]] if context else []
+        before = [self._marks["startofprev"], *context] if context else []
         prompt = before + self._prompt
         state = self._encode(samples)
         limit = _SPARE_TOKENS + _TOKENS_PER_SECOND * len(samples) // SAMPLE_RATE
@@ -87,6 +105,7 @@ class Whisper:
         p_no_speech = float(np.exp(_log_softmax(logits[len(before)])[self._no_speech]))
         logits = logits[-1:]
         logits[0, self._settings["begin_suppress_tokens"]] = -np.inf
+        opening = self._answers if len(samples) < _LONE_WORD_SAMPLES else 0
         tokens: list[int] = []
         guessed: list[int] = []
         total = 0.0
@@ -94,7 +113,7 @@ class Whisper:
             # Each row counts only while the guessed tokens before it have proved right.
             for row, expected in zip(logits, [*guessed, None], strict=True):
                 scores = _log_softmax(row[: len(self._barred)] + self._barred)
-                token = int(scores.argmax())
+                token = int((scores if tokens else scores + opening).argmax())
                 total += float(scores[token])
                 if token == self._end or len(tokens) >= limit:
                     text = self._tokenizer.decode(tokens).strip()

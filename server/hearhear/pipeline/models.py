@@ -1,8 +1,8 @@
 """The models that all the meetings of one process share."""
 
 import os
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Self
 
@@ -18,6 +18,11 @@ from hearhear.signals import SAMPLE_RATE
 ENGLISH_RECOGNISER = "openai/whisper-base.en"
 MULTILINGUAL_RECOGNISER = "openai/whisper-base"
 
+# One copy of each serves every room and language.
+_whisper = cache(Whisper.load)
+_audio_encoder = cache(AudioEncoder.load)
+_video_encoder = cache(VideoEncoder.load)
+
 
 @dataclass(frozen=True)
 class Models:
@@ -25,34 +30,41 @@ class Models:
 
     bundle: Bundle
     language: str
-    recogniser_name: str
+    recogniser_name: str | None
     workers: Workers
+    words_only: bool = False
 
     @classmethod
     def load(
         cls, bundle_folder: Path | None = None, language: str = "en", recogniser: str | None = None
     ) -> Self:
-        default = ENGLISH_RECOGNISER if language == "en" else MULTILINGUAL_RECOGNISER
         workers = Workers(threads=os.cpu_count() or 1)
-        return cls(load_bundle(bundle_folder), language, recogniser or default, workers)
+        return cls(load_bundle(bundle_folder), language, recogniser, workers)
+
+    def for_language(self, language: str) -> Self:
+        """These models, warm, for a meeting in any language. It may have to download."""
+        models = replace(self, language=language)
+        models.warm_up()
+        return models
 
     @cached_property
     def recogniser(self) -> Whisper:
-        return Whisper.load(self.recogniser_name, self.language)
+        default = ENGLISH_RECOGNISER if self.language == "en" else MULTILINGUAL_RECOGNISER
+        return _whisper(self.recogniser_name or default).speaking(self.language)
 
     @cached_property
     def audio_encoder(self) -> AudioEncoder | None:
         encoding = self.bundle.audio
-        return AudioEncoder.load(encoding) if encoding and self._is_understood else None
+        return _audio_encoder(encoding) if encoding and self._needs_encoders else None
 
     @cached_property
     def video_encoder(self) -> VideoEncoder | None:
         encoding = self.bundle.video
-        return VideoEncoder.load(encoding) if encoding and self._is_understood else None
+        return _video_encoder(encoding) if encoding and self._needs_encoders else None
 
     @property
-    def _is_understood(self) -> bool:
-        return self.language in self.bundle.languages
+    def _needs_encoders(self) -> bool:
+        return not self.words_only and self.language in self.bundle.languages
 
     def warm_up(self) -> None:
         """Fetch, export and load what speech needs, so that the first utterance does not wait."""

@@ -1,11 +1,13 @@
 """One meeting's way from timed frames to events."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import CancelledError, wait
+from dataclasses import dataclass, replace
 from itertools import count
 
 from hearhear.audio.listener import Listener
+from hearhear.audio.microphones import Microphones
 from hearhear.audio.utterances import Clip
 from hearhear.errors import UserError
 from hearhear.events import Event, Gaze, Health
@@ -23,6 +25,15 @@ log = logging.getLogger(__name__)
 MOST_PEOPLE = 16
 
 
+@dataclass(frozen=True, slots=True)
+class Resume:
+    """Where a meeting left off: its clock, its last `seq`, and its highest utterance number."""
+
+    time: float = 0
+    seq: int = 0
+    utterances: int = 0
+
+
 class Pipeline:
     """A source feeds it frames, `collect`s what the models have found, and has that `digest`ed.
 
@@ -30,16 +41,27 @@ class Pipeline:
     under load and outlives a failing model. Any other gives the same events on every run.
     """
 
-    def __init__(self, models: Models, *, live: bool) -> None:
-        self._models = models
+    def __init__(
+        self,
+        models: Models,
+        *,
+        live: bool,
+        words_only: bool = False,
+        vocabulary: Sequence[str] = (),
+        resume: Resume | None = None,
+    ) -> None:
+        resume = resume or Resume()
+        self._models = replace(models, words_only=True) if words_only else models
+        self._vocabulary = "".join(f"{term}. " for term in vocabulary).strip()
         self._live = live
         self._load = Load(models.workers, sheds=live)
-        self._listener = Listener()
+        self._listener = Listener(resume.time, resume.utterances + 1)
+        self._microphones = Microphones()
         self._meeting = Meeting(models.bundle, language=models.language)
         self._latest: dict[str, SpeechWork] = {}  # each person's latest utterance
         self._cameras: dict[str, Camera] = {}
         self._pending: list[Pending] = []
-        self._seq = count(1)
+        self._seq = count(resume.seq + 1)
         self._fault: str | None = None
 
     @property
@@ -54,7 +76,7 @@ class Pipeline:
 
     def leave(self, speaker: str) -> None:
         self._let_go(speaker)
-        self.tell(Left(speaker))
+        self.tell(Left(speaker), *self._microphones.forget(speaker))
 
     def hear(self, audio: Mapping[str, Samples]) -> None:
         """Advance by one 20 ms frame. Whoever is left out was silent."""
@@ -62,14 +84,17 @@ class Pipeline:
         self._pending += filter(None, (each.advance(self.time) for each in self._cameras.values()))
         if news := self._load.news(self.time):
             self.tell(news)
+        # Recorders write digital silence between turns, so in a file it is no fault.
+        if self._live and (faults := self._microphones.check(self.time, audio)):
+            self.tell(*faults)
 
     def see(self, speaker: str, time: float, picture: Picture) -> None:
-        if self._load.allows("video frames"):
+        if not self._models.words_only and self._load.allows("video frames"):
             self._cameras[speaker].see(time, picture)
 
-    def tell(self, finding: Finding) -> None:
-        """Add something that needs no model, in its turn."""
-        self._pending.append(known(finding))
+    def tell(self, *findings: Finding) -> None:
+        """Add what needs no model, in its turn."""
+        self._pending.append(known(*findings))
 
     def stop(self) -> None:
         """No more frames will come: close what people were saying."""
@@ -125,7 +150,7 @@ class Pipeline:
             if clip.stage == "opened":
                 previous = self._latest.get(speaker)
                 self._latest[speaker] = SpeechWork(
-                    self._models, self._load, previous, partials=self._live
+                    self._models, self._load, previous, self._vocabulary, partials=self._live
                 )
             self._pending += self._latest[speaker].advance(clip, self._cameras[speaker].picture)
 

@@ -22,6 +22,8 @@ _PARTIAL_SECONDS = 1.2
 _PARTIAL_GROWTH = 0.35  # each partial reads from the start, so long utterances get fewer
 _PICTURE_SECONDS = 1
 _CONTEXT_SECONDS = 2  # after a shorter pause, a speaker is often still in the same sentence
+_CONTEXT_TOKENS = 24
+_VOCABULARY_TOKENS = 150  # Whisper was trained on prompts of up to 223
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +44,15 @@ class SpeechWork:
     """`previous` is the same speaker's utterance before this one."""
 
     def __init__(
-        self, models: Models, load: Load, previous: "SpeechWork | None", *, partials: bool
+        self,
+        models: Models,
+        load: Load,
+        previous: "SpeechWork | None",
+        vocabulary: str,
+        *,
+        partials: bool,
     ) -> None:
+        self._vocabulary = vocabulary
         self._previous = previous._ending if previous else None
         self._ending: _Ending | None = None
         self._models = models
@@ -120,8 +129,11 @@ class SpeechWork:
         previous, guess = self._previous, self._guess
 
         def read() -> Reading:
-            context = previous.context_at(clip.start) if previous else ()
-            return self._models.recogniser.read(clip.samples, context, guess)
+            recogniser = self._models.recogniser
+            terms = recogniser.tokens(self._vocabulary) if self._vocabulary else []
+            said = previous.context_at(clip.start) if previous else ()
+            context = [*terms[:_VOCABULARY_TOKENS], *said[-_CONTEXT_TOKENS:]]
+            return recogniser.read(clip.samples, context, guess)
 
         self._reading = self._models.workers.submit(priority, read)
         self._read_samples, self._read_seconds = len(clip.samples), clip.end - clip.start

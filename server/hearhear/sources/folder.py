@@ -31,7 +31,7 @@ class Person:
 
 def find_people(path: Path) -> list[Person]:
     try:
-        files = [path] if path.is_file() else sorted(filter(_is_media, path.iterdir()))
+        files = [path] if path.is_file() else sorted(filter(is_media, path.iterdir()))
     except OSError as error:
         raise UserError(
             f"Cannot open {path}: {error.strerror}. Give a folder with one recording for each "
@@ -53,7 +53,7 @@ def find_people(path: Path) -> list[Person]:
     return [_person(name, files) for name, files in by_name.items()]
 
 
-def _is_media(path: Path) -> bool:
+def is_media(path: Path) -> bool:
     return bool(_MEDIA_NAME.fullmatch(path.name)) and not path.is_dir()
 
 
