@@ -8,6 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from hearhear.audio.crosstalk import LOOKAHEAD_FRAMES, Verdict
+from hearhear.audio.doubt import Doubt
 from hearhear.audio.voice import FRAME_SECONDS
 from hearhear.signals import Samples
 
@@ -27,7 +28,6 @@ _CUT_WIDTH = 4
 _PROGRESS = 16  # divides a pooling window of 128, so that each is pooled as it fills
 
 _LOUD_DB = 15
-_USUAL_DECAY_DB = 0.002  # 6 dB a minute, so that one shout or a moved microphone is forgotten
 
 Stage = Literal["opened", "grown", "paused", "closed"]
 
@@ -42,7 +42,7 @@ class Clip:
     start: float
     end: float
     samples: Samples
-    under_usual_db: float  # how far its peak lies under the speaker's loudest recent voice
+    doubt: float
 
 
 class Segmenter:
@@ -60,7 +60,7 @@ class Segmenter:
         self._sound_from = position
         self._start = self._end = self._voice_end = position
         self._voice = 0
-        self._peak = self._usual = -np.inf
+        self._doubt = Doubt()
 
     def push(self, samples: Samples, verdict: Verdict) -> Clip | None:
         self._audio.append(samples)
@@ -68,12 +68,11 @@ class Segmenter:
         if self._judged <= self._first:
             return None
         self._levels.append(verdict.level)
-        self._usual -= _USUAL_DECAY_DB
         self._follow(verdict)
+        self._doubt.add(verdict)
         if self._id is None:
             return self._await_onset()
 
-        self._usual = max(self._usual, self._peak)
         in_reach = self._judged - self._voice_end < _CONSONANTS or self._end == self._judged
         going_on = verdict.voiced_ahead or (verdict.sounding_ahead and in_reach)
         silence = self._judged - self._end
@@ -110,11 +109,10 @@ class Segmenter:
         if verdict.voiced:
             if not self._voice:
                 self._start = max(self._sound_from, self._judged - _CONSONANTS, self._first)
-                self._peak = verdict.level
+                self._doubt.restart()
             self._voice += 2 if verdict.alone else 1
-            self._peak = max(self._peak, verdict.level)
             self._voice_end = self._judged
-        reach = _CREAK if verdict.level > self._peak - _LOUD_DB else _CONSONANTS
+        reach = _CREAK if verdict.level > self._doubt.peak - _LOUD_DB else _CONSONANTS
         if self._voice and self._judged - self._voice_end <= reach:
             self._end = self._judged
             self._paused = False
@@ -142,7 +140,7 @@ class Segmenter:
         assert self._id is not None
         samples = np.concatenate(self._audio[: until - self._first])
         start, end = self._start * FRAME_SECONDS, self._end * FRAME_SECONDS
-        return Clip(stage, self._id, self._speaker, start, end, samples, self._usual - self._peak)
+        return Clip(stage, self._id, self._speaker, start, end, samples, self._doubt.measure())
 
     def _forget_before(self, position: int) -> None:
         stale = max(position - self._first, 0)

@@ -29,7 +29,7 @@ _VOCABULARY_TOKENS = 150  # Whisper was trained on prompts of up to 223
 @dataclass(frozen=True, slots=True)
 class _Ending:
     time: float
-    under_usual_db: float
+    doubt: float
     reading: Future[Reading]
 
     def context_at(self, start: float) -> tuple[int, ...]:
@@ -37,7 +37,7 @@ class _Ending:
         if start - self.time > _CONTEXT_SECONDS or self.reading.exception():
             return ()
         reading = self.reading.result()
-        return reading.tokens if reading.finished and caption(reading, self.under_usual_db) else ()
+        return reading.tokens if reading.finished and caption(reading, self.doubt) else ()
 
 
 class SpeechWork:
@@ -95,7 +95,7 @@ class SpeechWork:
         reading = self._read(clip, Priority.PARTIAL_CAPTION)
 
         def findings() -> list[Speech]:
-            text = "" if self._closed else caption(reading.result(), clip.under_usual_db)
+            text = "" if self._closed else caption(reading.result(), clip.doubt)
             return [_speech(clip, text)] if text else []
 
         return Pending(findings, [reading], optional=True)
@@ -106,11 +106,11 @@ class SpeechWork:
         if not self._load.allows("speech"):
             return known(withdrawn)
         reading = self._read(clip, Priority.SPEECH)
-        self._ending = _Ending(clip.end, clip.under_usual_db, reading)
+        self._ending = _Ending(clip.end, clip.doubt, reading)
         windows = self._pool(clip, whole=True)
 
         def findings() -> list[Speech]:
-            text = caption(reading.result(), clip.under_usual_db)
+            text = caption(reading.result(), clip.doubt)
             audio = _stacked(windows) if windows else None
             video = _stacked(self._pictures) if self._pictures else None
             return [replace(withdrawn, text=text, audio=audio, video=video)]
