@@ -33,9 +33,11 @@ def replay(
     from hearhear.cli.summary import print_summary
     from hearhear.pipeline import Models
     from hearhear.sources import replay as source
+    from hearhear.sources.folder import is_media
+    from hearhear.sources.transcript import is_transcript
 
-    if events and events.exists() and path.exists() and events.samefile(path):
-        raise UserError(f"--events would overwrite the recording {path}. Name another file.")
+    if events and (is_media(events) or is_transcript(events)):
+        raise UserError(f"--events would write JSON over {events}. Name a .jsonl file.")
     console = Console(stderr=True)
     bar = Progress(console=console, transient=True, redirect_stdout=False)
     task = bar.add_task("Analysing", total=None)

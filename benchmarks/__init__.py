@@ -1,0 +1,1 @@
+"""Measurements behind docs/performance.md. Run them while the machine does nothing else."""
