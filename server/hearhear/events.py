@@ -65,6 +65,7 @@ class Statement(BaseEvent):
     opponents: tuple[str, ...]
     unanswered: tuple[str, ...]
     status: Literal["agreed", "contested", "unanswered"]
+    abstained: tuple[str, ...] = ()
     nodded: tuple[str, ...] = Field(default=(), description="A gesture is not yet an answer.")
     shook_head: tuple[str, ...] = ()
 
@@ -107,8 +108,39 @@ class Health(BaseEvent):
     message: str
 
 
+class Seat(BaseEvent):
+    """The state of one person's connection to a live room. Their id is their name."""
+
+    type: Literal["seat"] = "seat"
+    speaker: str
+    connection: Literal["connecting", "connected", "lost", "left", "removed"]
+    joined: Seconds = 0
+    muted: bool = False
+    camera: bool = False
+    recorded: bool = Field(default=False, description="Whether their sound is being kept.")
+
+
+class Chair(BaseEvent):
+    """What the facilitator of a live room has set."""
+
+    type: Literal["chair"] = "chair"
+    id: str = "chair"
+    on_record: bool = Field(default=True, description="Off the record, nobody is analysed.")
+    sensitivity: Probability = 0.5
+    question: str | None = Field(default=None, description="The utterance put to the vote.")
+
+
 Event = Annotated[
-    Utterance | Stance | Importance | Statement | Gesture | Gaze | Participant | Health,
+    Utterance
+    | Stance
+    | Importance
+    | Statement
+    | Gesture
+    | Gaze
+    | Participant
+    | Health
+    | Seat
+    | Chair,
     Field(discriminator="type"),
 ]
 EVENT: TypeAdapter[Event] = TypeAdapter(Event)

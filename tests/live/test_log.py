@@ -15,7 +15,7 @@ def test_a_reader_who_resumes_anywhere_ends_with_the_same_view_and_no_repeat(ids
         log = EventLog()
         log.extend(events)
         log.close()
-        return [event async for event in log.follow(after=cut)]
+        return [event async for batch in log.follow(after=cut) for event in batch]
 
     seen = events[:cut] + asyncio.run(resume())
     assert [event.seq for event in seen] == sorted({event.seq for event in seen})

@@ -6,42 +6,43 @@ from hearhear.cli import options
 def demo(port: options.Port = options.DEFAULT_PORT, browser: options.Browser = True) -> None:
     """Watch a scripted meeting in synthetic voices being analysed live, and join in."""
     import asyncio
-    import webbrowser
 
     from hearhear import shipped
     from hearhear.live.sender import encode
     from hearhear.pipeline import Models
     from hearhear.sources.folder import find_people
+    from hearhear.store.catalogue import Catalogue
+    from hearhear.web.access import Gate
     from hearhear.web.app import create_app
     from hearhear.web.feed import new_room
-    from hearhear.web.server import listen, local_url, serving
+    from hearhear.web.messages import Limits, RoomSettings
+    from hearhear.web.policy import Policy
+    from hearhear.web.server import listen, open_page, serve_until_stopped, url_of, web_server
     from hearhear.web.tokens import new_token
 
     listener = listen("127.0.0.1", port)
-    url, token = local_url(listener), new_token()
     models = Models.load()
     models.warm_up()
     recording = {person.name: encode(person) for person in find_people(shipped.folder("demo"))}
+    policy = Policy(url_of(listener), Limits(recording=False, retention_days=0))
+    catalogue, token = Catalogue(None), new_token()
+    app = create_app(models, catalogue, Gate(catalogue, token), policy)
 
     async def play() -> None:
-        async with new_room(url, token, "Demo (a script in synthetic voices)") as room:
-            dashboard = url + room.links.dashboard_path
-            print(
-                "Playing a scripted meeting in synthetic voices. Its indicators are computed live."
-            )
-            print(f"Dashboard: {dashboard}\nJoin in:   {url}{room.links.invite_path}", flush=True)
+        settings = RoomSettings(name="Demo: a script in synthetic voices")
+        async with new_room(policy.url, token, settings) as feeder:
+            print("Playing a script in synthetic voices. Its indicators are computed live.")
+            print(f"Dashboard: {feeder.room.facilitator.url}")
+            print(f"Join in:   {feeder.room.invite.url}", flush=True)
             if browser:
-                await asyncio.to_thread(webbrowser.open, dashboard)
-            await room.play(recording)
+                open_page(feeder.room.facilitator.url)
+            await feeder.play(recording)
         print("The script is over. The room stays open until you press Ctrl-C.", flush=True)
 
     async def run() -> None:
-        async with (
-            serving(create_app(models, token), listener) as server,
-            asyncio.TaskGroup() as group,
-        ):
+        async with asyncio.TaskGroup() as group:
             player = group.create_task(play())
-            await server
+            await serve_until_stopped(web_server(app), listener)
             player.cancel()
 
     asyncio.run(run())

@@ -1,6 +1,7 @@
 """`hearhear feed`"""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -19,10 +20,11 @@ def feed(
     """Play a recording into a new room over WebRTC, and print its events as JSON Lines."""
     import asyncio
 
-    from hearhear.live.ice import bind_media_towards
+    from hearhear.live.ice import MediaNetwork
     from hearhear.live.sender import encode
     from hearhear.sources.folder import find_people
     from hearhear.web.feed import new_room
+    from hearhear.web.messages import RoomSettings
 
     people = find_people(path)
     if not token:
@@ -30,17 +32,18 @@ def feed(
             "Set HEARHEAR_ADMIN_TOKEN to the server's admin token. Unless the server was given "
             f"one, it is in {options.DEFAULT_DATA / 'admin-token'}."
         )
-    bind_media_towards(server)
+    MediaNetwork.towards(server)  # a wrong address is known before the encoding
+    settings = RoomSettings(name=path.resolve().stem.strip()[:80] or "Recording")
     recording = {person.name: encode(person) for person in people}
 
     async def feed_one() -> None:
-        name = path.resolve().stem[:80]
-        async with new_room(server, token, name) as room, asyncio.TaskGroup() as group:
+        async with new_room(server, token, settings) as room, asyncio.TaskGroup() as group:
             group.create_task(room.report(lambda event: print(json.dumps(event), flush=True)))
             try:
                 await room.play(recording)
             finally:
-                await room.end()
+                with suppress(UserError):  # it never began, or a facilitator ended it
+                    await room.end()
 
     async def feed_all() -> None:
         async with asyncio.TaskGroup() as group:

@@ -1,36 +1,111 @@
 """`hearhear serve`"""
 
+import sys
+from dataclasses import replace
 from typing import Annotated
+from urllib.parse import urlsplit
 
 from typer import Option
 
-from hearhear.cli import options
+from hearhear.cli import network, options
+from hearhear.errors import UserError
+
+_LIMITS = "Limits that no room can loosen"
+
+WordsOnly = Annotated[
+    bool,
+    Option("--words-only", help="Infer nothing from faces or voices.", rich_help_panel=_LIMITS),
+]
+Recording = Annotated[
+    bool, Option(help="Let rooms ask people to keep their sound.", rich_help_panel=_LIMITS)
+]
+RetentionDays = Annotated[
+    int,
+    Option(
+        min=0,
+        max=36_500,
+        help="The longest that a meeting is kept; 0 keeps nothing.",
+        rich_help_panel=_LIMITS,
+    ),
+]
 
 
 def serve(
-    host: Annotated[str, Option(help="The address for both pages and media.")] = "127.0.0.1",
+    host: Annotated[
+        str | None, Option(help="The address to listen on.", show_default="127.0.0.1")
+    ] = None,
     port: options.Port = options.DEFAULT_PORT,
     data: options.Data = options.DEFAULT_DATA,
+    browser: options.Browser = True,
     model: options.Model = None,
     language: options.Language = "en",
     recogniser: options.Recogniser = None,
+    words_only: WordsOnly = False,
+    recording: Recording = True,
+    retention_days: RetentionDays = 30,
+    lan: network.Lan = False,
+    cert: network.Cert = None,
+    key: network.Key = None,
+    public_url: network.PublicUrl = None,
+    media_host: network.MediaHost = None,
+    media_ports: network.MediaPorts = None,
+    public_address: network.PublicAddress = None,
+    stun: network.Stun = None,
+    turn: network.Turn = None,
+    turn_secret: network.TurnSecret = "",
 ) -> None:
-    """Run the server."""
+    """Run the server, and open the host's page."""
+    if turn and not turn_secret:
+        raise UserError("--turn needs the TURN server's secret. Set HEARHEAR_TURN_SECRET.")
+    if key and not cert:
+        raise UserError("--key needs its certificate. Give --cert too.")
+
     import asyncio
 
+    from hearhear.live.ice import MediaNetwork
     from hearhear.pipeline import Models
+    from hearhear.store.catalogue import Catalogue
+    from hearhear.web.access import Gate
     from hearhear.web.app import create_app
-    from hearhear.web.server import listen, local_url, serving
-    from hearhear.web.tokens import admin_token
+    from hearhear.web.certificate import Certificate, lan_address
+    from hearhear.web.messages import Limits
+    from hearhear.web.policy import Policy
+    from hearhear.web.server import listen, open_page, serve_until_stopped, url_of, web_server
+    from hearhear.web.tokens import ADMIN_TOKEN_VARIABLE, admin_token
 
+    host = host or ("0.0.0.0" if lan else "127.0.0.1")
     listener = listen(host, port)
-    token = admin_token(data)
-    models = Models.load(model, language, recogniser)
+    is_secure = bool(lan or cert)
+    policy = Policy(
+        public_url or url_of(listener, secure=is_secure, wildcard=lan_address()),
+        Limits(words_only=words_only, recording=recording, retention_days=retention_days),
+        MediaNetwork.on(
+            media_host or ("0.0.0.0" if public_url else host), media_ports, public_address
+        ),
+        stun or (),
+        turn or (),
+        turn_secret,
+    )
+    catalogue = Catalogue(data)
+    gate = Gate(catalogue, token := admin_token(data))
+    certificate = Certificate(cert, key) if cert else None
+    if lan and not cert:
+        name = urlsplit(policy.url).hostname or ""
+        certificate = Certificate.self_signed(data / "certificate.pem", name)
+        print(f"Browsers will warn about its certificate, SHA-256 {certificate.fingerprint}")
+    models = replace(Models.load(model, language, recogniser), words_only=words_only)
     models.warm_up()
+    app = create_app(models, catalogue, gate, policy)
 
-    async def run() -> None:
-        async with serving(create_app(models, token), listener) as server:
-            print(f"hearhear is ready at {local_url(listener)}", flush=True)
-            await server
-
-    asyncio.run(run())
+    print(f"hearhear is ready at {policy.url}")
+    if policy.reach != "computer" and not policy.url.startswith("https:"):
+        print("Other devices give no microphone over plain HTTP. Add --lan, or --cert.")
+    # What is not a terminal is probably a log.
+    if sys.stdout.isatty():
+        print(f"Sign in: {policy.link('', token).url}", flush=True)
+    else:
+        print(f"Sign in with {ADMIN_TOKEN_VARIABLE}, or else {data / 'admin-token'}.", flush=True)
+    if browser:
+        page = policy.url if is_secure or public_url else url_of(listener)
+        open_page(f"{page}/#ticket={gate.new_ticket()}")
+    asyncio.run(serve_until_stopped(web_server(app, certificate), listener))

@@ -1,43 +1,119 @@
-"""Keeps WebRTC on the addresses that the user chose, and away from public STUN servers."""
+"""Keeps WebRTC on the addresses and ports that the user chose, and away from public STUN servers.
 
+aioice has no setting for any of this: it takes a random port on every address but loopback.
+"""
+
+import asyncio
+import errno
 import ipaddress
+import logging
+import random
 import socket
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Self
 from urllib.parse import urlsplit
 
 import aioice.ice
-from aiortc import RTCConfiguration, RTCPeerConnection
+from aioice import Candidate
+from aiortc import RTCConfiguration, RTCPeerConnection, RTCSessionDescription
 
 from hearhear.errors import UserError
 
+log = logging.getLogger(__name__)
+
+Address = ipaddress.IPv4Address | ipaddress.IPv6Address
+
+_CANDIDATE = "a=candidate:"
 _interface_addresses = aioice.ice.get_host_addresses
 
 
-def resolve(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
+@dataclass(frozen=True, slots=True)
+class _Binding:
+    """`addresses` gives, for each, the only port on it that may send to us, or None for anyone."""
+
+    addresses: dict[str, int | None]
+    ports: range | None
+
+
+_binding: ContextVar[_Binding] = ContextVar("binding")
+
+
+@dataclass(frozen=True, slots=True)
+class MediaNetwork:
+    host: str = "127.0.0.1"
+    ports: range | None = None
+    public_address: str | None = None
+
+    @classmethod
+    def on(cls, host: str, ports: range | None, public_address: str | None) -> Self:
+        """For a server, which should not learn of a wrong address when someone joins."""
+        try:
+            address = resolve(host)
+            family = socket.AF_INET6 if address.version == 6 else socket.AF_INET
+            with socket.socket(family, socket.SOCK_DGRAM) as trial:
+                trial.bind((str(address), 0))
+        except OSError as error:
+            raise UserError(
+                f"Cannot receive media on {host}: {error.strerror}. Check --media-host."
+            ) from error
+        return cls(str(address), ports, public_address)
+
+    @classmethod
+    def towards(cls, url: str) -> Self:
+        """For a client: stay on loopback if the server does."""
+        try:
+            address = resolve(urlsplit(url).hostname or "")
+        except (OSError, ValueError) as error:
+            raise UserError(
+                f"Cannot find the server {url}. "
+                "Give a whole address, such as http://127.0.0.1:8470."
+            ) from error
+        return cls(str(address) if address.is_loopback else "0.0.0.0")
+
+    async def describe(
+        self, peer: RTCPeerConnection, description: RTCSessionDescription, offer: str = ""
+    ) -> str:
+        """Open the peer's ports, and give the SDP that names them."""
+        aioice.ice.get_host_addresses = _bound_addresses
+        loop = asyncio.get_running_loop()
+        loop.create_datagram_endpoint = partial(_open_port, loop)  # type: ignore[method-assign]
+        _binding.set(_Binding(self._addresses(offer), self.ports))
+        await peer.setLocalDescription(description)
+        sdp = peer.localDescription.sdp
+        if _CANDIDATE not in sdp:
+            log.error("No UDP port is free on %s. Widen --media-ports.", self.host)
+            raise UserError("The server has no free port for your sound. Tell whoever runs it.")
+        return "".join(map(self._with_public_twin, sdp.splitlines(keepends=True)))
+
+    def _addresses(self, offer: str) -> dict[str, int | None]:
+        address, own = ipaddress.ip_address(self.host), _interface_addresses(True, True)
+        if address.is_unspecified:
+            return dict.fromkeys([*own, "127.0.0.1"])
+        if not address.is_loopback:
+            return {self.host: None}
+        # Firefox never sends to loopback. So meet a browser on this computer at an address of its
+        # own, with a socket that is connected to it and so listens to nobody else.
+        browser = [each for each in _candidates(offer) if each.transport.lower() == "udp"]
+        mine = {each.host: each.port for each in reversed(browser) if each.host in own}
+        return {**mine, self.host: None}
+
+    def _with_public_twin(self, line: str) -> str:
+        for candidate in _candidates(line):
+            address = ipaddress.ip_address(candidate.host)
+            if self.public_address and address.version == 4 and not address.is_loopback:
+                candidate.host = self.public_address
+                candidate.foundation = f"p{candidate.foundation[1:]}"
+                return f"{line}{_CANDIDATE}{candidate.to_sdp()}\r\n"
+        return line
+
+
+def resolve(host: str) -> Address:
     # Sorted by family, to prefer IPv4: browsers do not all try an IPv6 loopback.
     return ipaddress.ip_address(min(socket.getaddrinfo(host, None))[4][0])
-
-
-def bind_media_to(host: str) -> None:
-    """Applies to the whole process: aioice has no setting for it, and skips loopback."""
-    address = resolve(host)
-
-    def addresses(use_ipv4: bool, use_ipv6: bool) -> list[str]:
-        if address.is_unspecified:
-            return [*_interface_addresses(use_ipv4, use_ipv6), "127.0.0.1"]
-        return [str(address)]
-
-    aioice.ice.get_host_addresses = addresses
-
-
-def bind_media_towards(url: str) -> None:
-    """For a client: stay on loopback if the server does."""
-    try:
-        host = urlsplit(url).hostname or ""
-        bind_media_to(host if resolve(host).is_loopback else "0.0.0.0")
-    except (OSError, ValueError) as error:
-        raise UserError(
-            f"Cannot find the server {url}. Give a whole address, such as http://127.0.0.1:8470."
-        ) from error
 
 
 def peer_connection() -> RTCPeerConnection:
@@ -51,5 +127,32 @@ def without_candidates(sdp: str) -> str:
     """
     lines = sdp.splitlines(keepends=True)
     return "".join(
-        line for line in lines if not line.startswith(("a=candidate:", "a=end-of-candidates"))
+        line for line in lines if not line.startswith((_CANDIDATE, "a=end-of-candidates"))
     )
+
+
+def _candidates(sdp: str) -> Iterator[Candidate]:
+    for line in sdp.splitlines():
+        if line.startswith(_CANDIDATE):
+            with suppress(ValueError):
+                yield Candidate.from_sdp(line.removeprefix(_CANDIDATE))
+
+
+def _bound_addresses(use_ipv4: bool, use_ipv6: bool) -> list[str]:
+    return list(_binding.get().addresses)
+
+
+async def _open_port(
+    loop: asyncio.AbstractEventLoop, protocol: Callable[[], Any], local_addr: tuple[str, int]
+) -> Any:
+    binding, address = _binding.get(), local_addr[0]
+    only = binding.addresses[address]
+    for port in random.sample(binding.ports, len(binding.ports)) if binding.ports else [0]:
+        try:
+            return await type(loop).create_datagram_endpoint(
+                loop, protocol, (address, port), (address, only) if only else None
+            )
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE:
+                raise
+    raise OSError(errno.EADDRINUSE, "every port in the range is taken")

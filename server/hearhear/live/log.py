@@ -1,4 +1,4 @@
-"""A meeting's events, as its dashboards read them."""
+"""A meeting's events, as its readers see them."""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterable
@@ -28,20 +28,23 @@ class EventLog:
         self._closed = True
         self._wake()
 
-    async def follow(self, after: int = 0) -> AsyncIterator[Event]:
-        """Every event past `after` that has not been replaced, until the meeting ends."""
+    def get(self, type: str, id: str) -> Event | None:
+        return self._latest.get((type, id))
+
+    def since(self, seq: int) -> list[Event]:
+        newest_first = reversed(self._latest.values())
+        return list(takewhile(lambda event: event.seq > seq, newest_first))[::-1]
+
+    async def follow(self, after: int = 0) -> AsyncIterator[list[Event]]:
+        """In batches, every event past `after` that has not been replaced, until the log closes."""
         while True:
             changed, closed = self._changed, self._closed
-            for event in self._since(after):
-                after = event.seq
-                yield event
+            if events := self.since(after):
+                after = events[-1].seq
+                yield events
             if closed:
                 return
             await changed.wait()
-
-    def _since(self, seq: int) -> list[Event]:
-        newest_first = reversed(self._latest.values())
-        return list(takewhile(lambda event: event.seq > seq, newest_first))[::-1]
 
     def _wake(self) -> None:
         self._changed.set()

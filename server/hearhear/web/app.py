@@ -1,39 +1,39 @@
-"""The routes."""
+"""Puts the routes, the pages and their safeguards together."""
 
-import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from importlib.metadata import version
-from typing import Annotated
+from mimetypes import add_type
 
-from fastapi import Depends, FastAPI, HTTPException, Request, WebSocket, WebSocketDisconnect
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from fastapi.staticfiles import StaticFiles
-from pydantic import ValidationError
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from hearhear import shipped
 from hearhear.errors import UserError
 from hearhear.events import EVENT
+from hearhear.live.commands import ForbiddenError
 from hearhear.pipeline import Models
-from hearhear.web.messages import Answer, NewRoom, Offer, RoomInfo, RoomLinks, Subscription
-from hearhear.web.rooms import HostedRoom, Rooms
-from hearhear.web.tokens import matches
+from hearhear.store.catalogue import Catalogue
+from hearhear.web.access import Gate
+from hearhear.web.meetings import Meetings
+from hearhear.web.policy import Policy
+from hearhear.web.routes import hosts, meetings, rooms, seats, sockets
+from hearhear.web.routes.context import Parts
 
-Bearer = Annotated[HTTPAuthorizationCredentials, Depends(HTTPBearer())]
-
-_SUBSCRIBE_SECONDS = 10
-_POLICY_VIOLATION = 1008
-_BAD_LINK = "This link does not open a room. Ask the host for a new one."
+LARGEST_MESSAGE = 128 * 1024
 
 
-def create_app(models: Models, admin_token: str) -> FastAPI:
-    rooms = Rooms(models)
+def create_app(models: Models, catalogue: Catalogue, gate: Gate, policy: Policy) -> FastAPI:
+    parts = Parts(policy, catalogue, gate, Meetings(catalogue, models, policy))
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        yield
-        await rooms.end_all()
+        async with parts.meetings.open():
+            yield
+        catalogue.close()
 
     # FastAPI's own documentation pages load their scripts from a CDN.
     app = FastAPI(
@@ -42,24 +42,10 @@ def create_app(models: Models, admin_token: str) -> FastAPI:
         lifespan=lifespan,
         docs_url=None,
         redoc_url=None,
+        exception_handlers={UserError: _refuse, RequestValidationError: _explain},
     )
-
-    def admin(bearer: Bearer) -> None:
-        if not matches(bearer.credentials, admin_token):
-            raise HTTPException(401, "The admin token is wrong.")
-
-    def opened_by(room_id: str, token: str, *, invited: bool = False) -> HostedRoom:
-        hosted = rooms.by_id.get(room_id)
-        if hosted is None or not (
-            matches(token, admin_token, hosted.facilitator_token)
-            or (invited and matches(token, hosted.invite_token))
-        ):
-            raise HTTPException(404, _BAD_LINK)
-        return hosted
-
-    @app.exception_handler(UserError)
-    async def refuse(_: Request, error: UserError) -> JSONResponse:
-        return JSONResponse({"detail": str(error)}, 409)
+    app.state.parts = parts
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=LARGEST_MESSAGE)
 
     @app.get("/healthz")
     async def health() -> dict[str, str]:
@@ -69,36 +55,18 @@ def create_app(models: Models, admin_token: str) -> FastAPI:
     async def event_schema() -> dict[str, object]:
         return EVENT.json_schema(mode="serialization")
 
-    @app.post("/api/rooms", dependencies=[Depends(admin)], status_code=201)
-    async def open_room(new: NewRoom) -> RoomLinks:
-        return (await rooms.open(new.name)).links()
-
-    @app.get("/api/rooms/{room_id}")
-    async def describe_room(room_id: str, bearer: Bearer) -> RoomInfo:
-        return opened_by(room_id, bearer.credentials, invited=True).info()
-
-    @app.post("/api/rooms/{room_id}/participants", status_code=201)
-    async def join(room_id: str, offer: Offer, bearer: Bearer) -> Answer:
-        room = opened_by(room_id, bearer.credentials, invited=True).room
-        return Answer(sdp=await room.join(offer.name, offer.sdp))
-
-    @app.post("/api/rooms/{room_id}/end", status_code=204)
-    async def end(room_id: str, bearer: Bearer) -> None:
-        opened_by(room_id, bearer.credentials).room.end()
-
-    @app.websocket("/api/rooms/{room_id}/events")
-    async def events(room_id: str, socket: WebSocket) -> None:
-        await socket.accept()
-        with suppress(WebSocketDisconnect):
-            try:
-                request = await asyncio.wait_for(socket.receive_text(), _SUBSCRIBE_SECONDS)
-                subscription = Subscription.model_validate_json(request)
-                room = opened_by(room_id, subscription.token).room
-            except (TimeoutError, KeyError, ValidationError, HTTPException):
-                return await socket.close(_POLICY_VIOLATION, _BAD_LINK)
-            async for event in room.events(subscription.after):
-                await socket.send_text(event.model_dump_json())
-            return await socket.close()
-
+    for routes in hosts, rooms, seats, meetings, sockets:
+        app.include_router(routes.router)
+    add_type("text/javascript", ".js")  # some Windows registries say otherwise
     app.mount("/", StaticFiles(directory=shipped.folder("client"), html=True))
     return app
+
+
+async def _refuse(_: Request, error: UserError) -> JSONResponse:
+    return JSONResponse({"detail": str(error)}, 403 if isinstance(error, ForbiddenError) else 409)
+
+
+async def _explain(_: Request, error: RequestValidationError) -> JSONResponse:
+    """As FastAPI would, but without echoing the input, which may not even be encodable."""
+    problems = [{key: each[key] for key in ("loc", "msg", "type")} for each in error.errors()]
+    return JSONResponse({"detail": problems}, 422)

@@ -4,33 +4,38 @@ import asyncio
 import json
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import httpx
 import websockets
 from aiortc import RTCPeerConnection, RTCRtpSender, RTCSessionDescription
+from pydantic import BaseModel, ValidationError
 
-from hearhear.errors import UserError
-from hearhear.live.ice import peer_connection
+from hearhear.errors import UserError, first_problem
+from hearhear.live.ice import MediaNetwork, peer_connection
 from hearhear.live.sender import Packets, PacketTrack, Playhead
-from hearhear.web.messages import Answer, NewRoom, Offer, RoomInfo, RoomLinks, Subscription
+from hearhear.web.messages import Answer, HostedRoom, NewSeat, RoomInfo, RoomSettings, Subscription
 from hearhear.web.tokens import ADMIN_TOKEN_VARIABLE
 
 Recording = dict[str, dict[str, Packets]]
 """Each person's packets, by kind of track."""
 
+Reply = TypeVar("Reply", bound=BaseModel)
+
 _CONNECT_SECONDS = 20
 _CODECS = {"audio": "audio/opus", "video": "video/VP8"}
-_TIME_FIELDS = "start", "end", "last_heard"
+_TIME_FIELDS = "start", "end", "last_heard", "joined"
 
 
 class Feeder:
-    def __init__(self, http: httpx.AsyncClient, links: RoomLinks) -> None:
+    def __init__(self, http: httpx.AsyncClient, room: HostedRoom) -> None:
         self._http = http
-        self._path = f"/api/rooms/{links.id}"
+        self._path = f"api/rooms/{room.id}"
+        self._network = MediaNetwork.towards(str(http.base_url))
         self._playhead = Playhead()
         self._origin = 0.0  # the meeting's time at which the recording starts
-        self.links = links
+        self._meeting: str | None = None
+        self.room = room
 
     async def play(self, recording: Recording) -> None:
         async with AsyncExitStack() as peers:
@@ -38,42 +43,47 @@ class Feeder:
                 peer = peer_connection()
                 peers.push_async_callback(peer.close)
                 await self._join(peer, name, tracks)
-            room = RoomInfo.model_validate_json((await self._http.get(self._path)).content)
-            self._origin = room.clock
+            meeting = _read(RoomInfo, await self._http.get(self._path)).meeting
+            assert meeting, "taking a seat starts one"
+            self._meeting, self._origin = meeting.id, meeting.clock
             self._playhead.start()
             await asyncio.sleep(max(tracks["audio"][-1][0] for tracks in recording.values()))
 
     async def end(self) -> None:
-        await self._http.post(f"{self._path}/end")
+        await self._http.post(f"{self._path}/commands", json={"type": "end"})
 
     async def report(self, emit: Callable[[dict[str, Any]], None]) -> None:
         """Each event until the meeting ends, on the recording's clock and with `received`."""
-        url = self._http.base_url.join(f"{self._path}/events")
-        async with websockets.connect(str(url).replace("http", "ws", 1), proxy=None) as socket:
-            await socket.send(Subscription(token=self.links.facilitator_token).model_dump_json())
-            await self._playhead.started.wait()
+        await self._playhead.started.wait()
+        url = str(self._http.base_url.join(f"{self._path}/events")).replace("http", "ws", 1)
+        subscription = Subscription(token=self.room.facilitator.token, meeting=self._meeting)
+        async with websockets.connect(url, proxy=None) as socket:
+            await socket.send(subscription.model_dump_json())
             async for message in socket:
                 event = json.loads(message)
                 for field in _TIME_FIELDS:
                     if event.get(field) is not None:
                         event[field] = round(max(event[field] - self._origin, 0), 3)
-                emit(event | {"received": round(self._playhead.time, 3), "room": self.links.id})
+                emit(event | {"received": round(self._playhead.time, 3), "room": self.room.id})
 
     async def _join(self, peer: RTCPeerConnection, name: str, tracks: dict[str, Packets]) -> None:
         for kind, packets in tracks.items():
-            sender = peer.addTransceiver(PacketTrack(kind, packets, self._playhead), "sendonly")
-            codecs = RTCRtpSender.getCapabilities(kind).codecs
-            sender.setCodecPreferences([c for c in codecs if c.mimeType == _CODECS[kind]])
+            if kind == "audio" or not self.room.terms.words_only:
+                sender = peer.addTransceiver(PacketTrack(kind, packets, self._playhead), "sendonly")
+                codecs = RTCRtpSender.getCapabilities(kind).codecs
+                sender.setCodecPreferences([c for c in codecs if c.mimeType == _CODECS[kind]])
         connected = asyncio.Event()
         peer.on(
             "connectionstatechange",
             lambda: connected.set() if peer.connectionState == "connected" else None,
         )
-        await peer.setLocalDescription(await peer.createOffer())
-        offer = Offer.model_construct(name=name, sdp=peer.localDescription.sdp)
-        response = await self._http.post(f"{self._path}/participants", json=offer.model_dump())
-        answer = Answer.model_validate_json(response.content)
-        await peer.setRemoteDescription(RTCSessionDescription(answer.sdp, "answer"))
+        offer = {"sdp": await self._network.describe(peer, await peer.createOffer())}
+        consent = {"name": name, "terms": self.room.terms.model_dump()}
+        invitee = _bearer(self.room.invite.token)
+        seat = await self._http.post(f"{self._path}/seats", json=consent, headers=invitee)
+        participant = _bearer(_read(NewSeat, seat).token)
+        answer = await self._http.put(f"{self._path}/media", json=offer, headers=participant)
+        await peer.setRemoteDescription(RTCSessionDescription(_read(Answer, answer).sdp, "answer"))
         try:
             await asyncio.wait_for(connected.wait(), _CONNECT_SECONDS)
         except TimeoutError:
@@ -83,23 +93,37 @@ class Feeder:
 
 
 @asynccontextmanager
-async def new_room(server: str, token: str, name: str) -> AsyncIterator[Feeder]:
+async def new_room(server: str, token: str, settings: RoomSettings) -> AsyncIterator[Feeder]:
     http = httpx.AsyncClient(
         base_url=server,
-        headers={"Authorization": f"Bearer {token}"},
+        headers=_bearer(token),
         event_hooks={"response": [_check]},
         timeout=_CONNECT_SECONDS,
-        trust_env=False,  # media cannot go through a proxy, so nothing else should
+        # Media cannot go through a proxy, so nothing else should. SSL_CERT_FILE still applies.
+        transport=httpx.AsyncHTTPTransport(),
     )
     try:
         async with http:
-            response = await http.post("/api/rooms", json=NewRoom(name=name).model_dump())
-            yield Feeder(http, RoomLinks.model_validate_json(response.content))
+            room = _read(HostedRoom, await http.post("api/rooms", json=settings.model_dump()))
+            yield Feeder(http, room)
     except* (httpx.TransportError, websockets.WebSocketException) as errors:
         raise UserError(
             f"No answer from {server} ({errors.exceptions[0]}). "
             "Start it with `hearhear serve`, or correct --server."
         ) from errors
+
+
+def _bearer(token: str) -> dict[bytes, bytes]:
+    return {b"Authorization": f"Bearer {token}".encode()}
+
+
+def _read(reply: type[Reply], response: httpx.Response) -> Reply:
+    try:
+        return reply.model_validate_json(response.content)
+    except ValidationError as error:
+        raise UserError(
+            f"{response.url} is not this version of hearhear ({first_problem(error)})."
+        ) from error
 
 
 async def _check(response: httpx.Response) -> None:

@@ -1,60 +1,175 @@
-"""What the API takes and gives, apart from events."""
+"""What the API takes and gives, apart from events and commands."""
 
-import unicodedata
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
+from hearhear.live.commands import one_line
+from hearhear.pipeline.pipeline import MOST_PEOPLE
 
-def _printable(name: str) -> str:
-    if any(unicodedata.category(character) == "Cc" for character in name):
-        raise ValueError("a name cannot hold control characters")
-    return unicodedata.normalize("NFC", " ".join(name.split()))
-
-
+Kind = Literal["in_person", "beside_call", "remote"]
+Reach = Literal["computer", "network", "anyone"]
+Days = Annotated[int, Field(ge=0, le=36_500, description="0 keeps nothing past the meeting.")]
 Name = Annotated[
-    str,
-    StringConstraints(strip_whitespace=True, min_length=1, max_length=80),
-    AfterValidator(_printable),
+    str, StringConstraints(max_length=80), AfterValidator(one_line), Field(pattern=r"\S")
 ]
 
 
-class NewRoom(BaseModel):
+class Request(BaseModel):
+    """A misspelt field is refused, so that a privacy setting is never silently dropped."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Limits(BaseModel):
+    """The server's own settings, which no room can loosen."""
+
+    words_only: bool = False
+    recording: bool = True
+    retention_days: Days = 30
+
+
+class Terms(Limits):
+    """What people are told before they join a meeting."""
+
+    kind: Kind
+
+
+class RoomSettings(Request):
     name: Name = "Meeting"
+    kind: Kind = "in_person"
+    language: str | None = Field(
+        default=None, pattern=r"^[a-z]{2,3}$", description="Null takes the server's."
+    )
+    seating: list[Name] = Field(
+        default=[], max_length=MOST_PEOPLE, description="Who is expected, in order round the table."
+    )
+    vocabulary: list[Name] = Field(
+        default=[], max_length=100, description="Names and terms that captions should spell so."
+    )
+    words_only: bool = False
+    recording: bool = Field(default=False, description="Ask each person to keep their sound.")
+    retention_days: Days | None = Field(default=None, description="Null takes the server's.")
+
+
+class Link(BaseModel):
+    token: str
+    url: str
+
+
+class Invite(Link):
+    reach: Reach
+    qr: str = Field(description="The URL's QR code, as a `data:` image.")
+
+
+class HostedRoom(BaseModel):
+    id: str
+    settings: RoomSettings
+    terms: Terms
+    invite: Link
+    facilitator: Link
+    live: bool
+
+
+class MeetingInfo(BaseModel):
+    id: str
+    started: float = Field(description="Seconds from the Unix epoch.")
+    clock: float = Field(description="Seconds from the meeting's start.")
+    ended: bool
+    terms: Terms
+
+
+class Attendee(BaseModel):
+    id: str
+    name: str
+    recording: bool
+    training: bool
+
+
+class KeptMeeting(MeetingInfo):
+    people: list[Attendee]
 
 
 class RoomInfo(BaseModel):
     id: str
     name: str
-    clock: float = Field(description="Seconds from the meeting's start.")
+    seating: list[str]
+    terms: Terms = Field(description="Those under which someone would join now.")
+    meeting: MeetingInfo | None = Field(description="The one that runs, or else the latest.")
 
 
-class RoomLinks(RoomInfo):
-    invite_token: str = Field(description="Lets its holder join.")
-    facilitator_token: str = Field(
-        description="Lets its holder see the events and end the meeting."
-    )
+class Consent(Request):
+    """To be analysed, and optionally more."""
 
-    @property
-    def invite_path(self) -> str:
-        return f"/join.html#room={self.id}&token={self.invite_token}"
-
-    @property
-    def dashboard_path(self) -> str:
-        return f"/dashboard.html#room={self.id}&token={self.facilitator_token}"
-
-
-class Offer(BaseModel):
     name: Name
+    terms: Terms = Field(description="As the person was shown them.")
+    recording: bool = False
+    training: bool = False
+    earlier_token: str = Field(default="", description="Takes back their seat, with this consent.")
+
+
+class IceServer(BaseModel):
+    urls: list[str]
+    username: str = ""
+    credential: str = ""
+
+
+class SeatInfo(BaseModel):
+    name: str
+    meeting: MeetingInfo
+    ice_servers: list[IceServer]
+
+
+class NewSeat(SeatInfo):
+    token: str
+
+
+class Offer(Request):
     sdp: str = Field(max_length=64_000)
+    muted: bool = False
+    camera: bool = True
 
 
 class Answer(BaseModel):
     sdp: str
 
 
-class Subscription(BaseModel):
-    """The first message on the events socket. In the URL, a token would reach proxies' logs."""
+class Subscription(Request):
+    """The first message on a socket. In the URL, a token would reach proxies' logs."""
 
     token: str
+    meeting: str | None = Field(default=None, description="Null waits for one to run.")
     after: int = Field(default=0, description="The last `seq` seen, when reconnecting.")
+
+
+class Signal(Request):
+    """Passed as it is between two browsers of a remote room."""
+
+    peer: str
+    data: dict[str, Any]
+
+
+class HostName(Request):
+    name: Name
+
+
+class Host(BaseModel):
+    id: str
+    name: str
+    created: float
+
+
+class NewHost(Host):
+    link: Link
+
+
+class Account(BaseModel):
+    name: str
+    admin: bool
+    language: str
+    reach: Reach
+    limits: Limits
+
+
+class Ticket(Request):
+    ticket: str

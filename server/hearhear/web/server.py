@@ -1,18 +1,29 @@
 """Runs the app on a port."""
 
-import asyncio
 import errno
+import os
+import signal
 import socket
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import sys
+import threading
+import webbrowser
 
 import uvicorn
 from fastapi import FastAPI
 
 from hearhear.errors import UserError
-from hearhear.live.ice import bind_media_to, resolve
+from hearhear.live.ice import resolve
+from hearhear.web.app import LARGEST_MESSAGE
+from hearhear.web.certificate import Certificate
 
-_LARGEST_MESSAGE = 64 * 1024
+_HEADERS = {
+    # The pages run only their own scripts, talk only to this server, and cannot be framed.
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; "
+    "base-uri 'none'; form-action 'none'",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -20,7 +31,7 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         address = resolve(host)
         family = socket.AF_INET6 if address.version == 6 else socket.AF_INET
-        listener = socket.create_server((str(address), port), family=family)
+        return socket.create_server((str(address), port), family=family)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise UserError(
@@ -29,30 +40,41 @@ def listen(host: str, port: int) -> socket.socket:
         raise UserError(
             f"Cannot listen on {host}:{port}: {error.strerror}. Check --host and --port."
         ) from error
-    bind_media_to(host)
-    return listener
 
 
-def local_url(listener: socket.socket) -> str:
+def url_of(listener: socket.socket, *, secure: bool = False, wildcard: str = "127.0.0.1") -> str:
+    """`wildcard` is the address to name if it listens on all of them."""
     host, port = listener.getsockname()[:2]
     if resolve(host).is_unspecified:
-        host = "localhost"
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        host = wildcard
+    return f"{'https' if secure else 'http'}://{f'[{host}]' if ':' in host else host}:{port}"
 
 
-@asynccontextmanager
-async def serving(app: FastAPI, listener: socket.socket) -> AsyncIterator[asyncio.Task[None]]:
-    """Gives the task that serves, which ends on Ctrl-C or SIGTERM."""
+def web_server(app: FastAPI, certificate: Certificate | None = None) -> uvicorn.Server:
     config = uvicorn.Config(
         app,
         log_level="warning",
-        ws_max_size=_LARGEST_MESSAGE,
+        lifespan="on",
+        headers=list(_HEADERS.items()),
+        server_header=False,
+        ws_max_size=LARGEST_MESSAGE,
+        ws_per_message_deflate=False,
         timeout_graceful_shutdown=2,
+        ssl_certfile=certificate.chain if certificate else None,
+        ssl_keyfile=certificate.key if certificate else None,
     )
-    server = uvicorn.Server(config)
-    task = asyncio.create_task(server.serve([listener]))
-    try:
-        yield task
-    finally:
-        server.should_exit = True
-        await task
+    return uvicorn.Server(config)
+
+
+async def serve_until_stopped(server: uvicorn.Server, listener: socket.socket) -> None:
+    # Having shut down on one of these, uvicorn raises it again, which would end in a traceback.
+    for stop in signal.SIGINT, signal.SIGTERM:
+        signal.signal(stop, lambda *_: None)
+    await server.serve([listener])
+
+
+def open_page(url: str) -> None:
+    # With no screen, Python would start a text browser in the server's own terminal.
+    has_screen = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+    if has_screen or sys.platform != "linux":
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

@@ -1,5 +1,6 @@
 """The secrets that open the server and its rooms."""
 
+import hashlib
 import os
 import secrets
 from pathlib import Path
@@ -13,8 +14,12 @@ def new_token() -> str:
     return secrets.token_urlsafe(18)
 
 
-def matches(given: str, *accepted: str) -> bool:
-    return any(secrets.compare_digest(given.encode(), token.encode()) for token in accepted)
+def hashed(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def matches(given: str, token: str) -> bool:
+    return secrets.compare_digest(hashed(given), hashed(token))
 
 
 def admin_token(data: Path) -> str:
@@ -23,12 +28,11 @@ def admin_token(data: Path) -> str:
         return token
     file = data / "admin-token"
     try:
-        data.mkdir(mode=0o700, parents=True, exist_ok=True)
         file.touch(mode=0o600)
         if not (token := file.read_text(encoding="utf-8").strip()):
             file.write_text(token := new_token(), encoding="utf-8")
     except OSError as error:
         raise UserError(
-            f"Cannot use the data folder {data}: {error.strerror}. Choose another with --data."
+            f"Cannot use {file}: {error.strerror}. Choose another folder with --data."
         ) from error
     return token

@@ -1,0 +1,136 @@
+"""Who is connected to a live room. A seat outlasts reloads and dropped networks."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+
+from hearhear.errors import UserError
+from hearhear.events import Seat
+from hearhear.live.channel import Channel
+from hearhear.live.receiver import Receiver
+from hearhear.pipeline import Pipeline
+from hearhear.signals import SAMPLE_RATE, Picture, Samples
+
+_DRAIN_SECONDS = 0.3
+_LOST_SECONDS = 2.5  # even with DTX, browsers send a packet every 0.4 s
+
+
+@dataclass(slots=True)
+class _Line:
+    receiver: Receiver
+    task: asyncio.Task[None]
+
+
+class Seats:
+    def __init__(
+        self,
+        pipeline: Pipeline,
+        announce: Callable[[Seat], None],
+        most_people: int,
+        earlier: Iterable[Seat] = (),
+    ) -> None:
+        self._pipeline = pipeline
+        self._announce = announce
+        self._most_people = most_people
+        self._states = {seat.speaker: seat for seat in earlier}
+        self._lines: dict[str, _Line] = {}
+        self._channels: dict[str, Channel] = {}
+        self.on_record = True
+        for speaker in self._states:
+            self._note_connection(speaker, "lost")
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._lines
+
+    @property
+    def all_have_frames(self) -> bool:
+        """Nobody waits for a channel that has stopped."""
+        return all(
+            channel.has_frame or self._states[speaker].connection != "connected"
+            for speaker, channel in self._channels.items()
+        )
+
+    def __contains__(self, speaker: str) -> bool:
+        return speaker in self._states
+
+    def is_recorded(self, speaker: str) -> bool:
+        return self._states[speaker].recorded
+
+    def take(self, seat: Seat, receiver: Receiver, tasks: asyncio.TaskGroup) -> None:
+        """It replaces any connection that the same person already has."""
+        speaker, known = seat.speaker, self._states.get(seat.speaker)
+        earlier = self._lines.get(speaker)
+        if known and known.connection == "removed":
+            raise UserError("The facilitator removed you from this meeting.")
+        if not earlier and len(self._lines) >= self._most_people:
+            raise UserError(f"The room is full: it takes {self._most_people} people.")
+        if earlier:
+            earlier.receiver.hang_up()
+        attending = self._attend(speaker, receiver, earlier.task if earlier else None)
+        self._lines[speaker] = _Line(receiver, tasks.create_task(attending))
+        self._states[speaker] = seat.model_copy(update={"joined": (known or seat).joined})
+        self._announce(self._states[speaker])
+
+    def update(self, speaker: str, **changes: object) -> None:
+        seat = self._states[speaker].model_copy(update=changes)
+        if seat != self._states[speaker]:
+            self._states[speaker] = seat
+            self._announce(seat)
+
+    def hang_up(self, speaker: str, connection: str) -> None:
+        if self._states[speaker].connection != "removed":
+            self.update(speaker, connection=connection)
+        if line := self._lines.get(speaker):
+            line.receiver.hang_up()
+
+    def hang_up_all(self, connection: str) -> None:
+        for speaker in self._lines:
+            self.hang_up(speaker, connection)
+
+    def read(self) -> dict[str, Samples]:
+        """The next frame from each microphone that may be listened to."""
+        frames = {speaker: channel.read() for speaker, channel in self._channels.items()}
+        return {
+            speaker: frame
+            for speaker, frame in frames.items()
+            if self.on_record and not self._states[speaker].muted
+        }
+
+    def check_connections(self, now: float) -> None:
+        for speaker in self._channels:
+            if self._states[speaker].connection != "connecting":
+                is_quiet = now - self._lines[speaker].receiver.last_packet > _LOST_SECONDS
+                self._note_connection(speaker, "lost" if is_quiet else "connected")
+
+    async def _attend(
+        self, speaker: str, receiver: Receiver, earlier: asyncio.Task[None] | None
+    ) -> None:
+        try:
+            if earlier:
+                await earlier
+            if await receiver.connect():
+                await self._listen(speaker, receiver)
+        finally:
+            await receiver.close()
+            if self._lines[speaker].receiver is receiver:
+                del self._lines[speaker]
+                self._note_connection(speaker, "lost")
+
+    async def _listen(self, speaker: str, receiver: Receiver) -> None:
+        channel = self._channels[speaker] = Channel(round(self._pipeline.time * SAMPLE_RATE))
+        self._pipeline.join(speaker)
+        self._note_connection(speaker, "connected")
+        await receiver.deliver(channel, partial(self._see, speaker))
+        await asyncio.sleep(_DRAIN_SECONDS)  # their last words are still on the way through
+        del self._channels[speaker]
+        self._pipeline.leave(speaker)
+
+    def _see(self, speaker: str, time: float, picture: Picture) -> None:
+        if self.on_record and self._states[speaker].camera:
+            self._pipeline.see(speaker, time, picture)
+
+    def _note_connection(self, speaker: str, connection: str) -> None:
+        if self._states[speaker].connection not in ("left", "removed"):
+            self.update(speaker, connection=connection)

@@ -1,0 +1,1 @@
+"""What a server keeps in its data folder: hosts, rooms, meetings, consents, events and sound."""

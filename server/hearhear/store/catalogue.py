@@ -1,0 +1,92 @@
+"""Finds, changes and erases hosts, rooms, meetings and seats."""
+
+import time
+from collections.abc import Collection
+
+from sqlalchemy import delete, func, select, update
+
+from hearhear.errors import UserError
+from hearhear.store.archive import Archive
+from hearhear.store.database import Database
+from hearhear.store.tables import HostRow, MeetingRow, RoomRow, SeatRow
+
+MOST_SEATS = 100
+
+_DAY_SECONDS = 24 * 3600
+
+
+class Catalogue(Database):
+    def hosts(self) -> list[HostRow]:
+        return self.all(select(HostRow).order_by(HostRow.created))
+
+    def host_with(self, token_hash: str) -> HostRow | None:
+        return self.first(select(HostRow).filter_by(token_hash=token_hash))
+
+    def rooms(self, host_id: str | None = None) -> list[RoomRow]:
+        """One host's, or all of them, newest first."""
+        rooms = select(RoomRow).order_by(RoomRow.created.desc())
+        return self.all(rooms.filter_by(host_id=host_id) if host_id else rooms)
+
+    def meetings(self, room_id: str) -> list[MeetingRow]:
+        """Newest first."""
+        meetings = select(MeetingRow).filter_by(room_id=room_id)
+        return self.all(meetings.order_by(MeetingRow.started.desc()))
+
+    def seats(self, meeting_id: str) -> list[SeatRow]:
+        seats = select(SeatRow).filter_by(meeting_id=meeting_id)
+        return self.all(seats.order_by(SeatRow.analysis_consent))
+
+    def take_seat(self, seat: SeatRow, earlier_token_hash: str) -> None:
+        """A name stays taken when its owner leaves, or a stranger could see their indicators.
+
+        Its owner can take it back with other consents, and what they withdraw is erased.
+        """
+        with self.transaction() as session:
+            seats = session.scalars(select(SeatRow).filter_by(meeting_id=seat.meeting_id)).all()
+            namesake = next((s for s in seats if s.name.casefold() == seat.name.casefold()), None)
+            if namesake is None and len(seats) >= MOST_SEATS:
+                raise UserError(f"This meeting has had {MOST_SEATS} people, and takes no more.")
+            if namesake and namesake.token_hash != earlier_token_hash:
+                raise UserError(
+                    f"Someone called {seat.name} has already joined this meeting. If that was "
+                    "you, use the same device and browser. If not, add an initial to your name."
+                )
+            if namesake and namesake.removed:
+                raise UserError("The facilitator removed you from this meeting.")
+            if namesake:
+                seat.id, seat.name = namesake.id, namesake.name
+            session.merge(seat)
+            meeting = session.get_one(MeetingRow, seat.meeting_id)
+        if namesake and self.folder and not seat.recording_consent:
+            Archive(self, meeting).sound_file(seat).unlink(missing_ok=True)
+
+    def seat_with(self, token_hash: str, room_id: str) -> SeatRow | None:
+        seats = select(SeatRow).filter_by(token_hash=token_hash, removed=False)
+        return self.first(seats.join(MeetingRow).filter_by(room_id=room_id))
+
+    def change(self, row: RoomRow | MeetingRow | SeatRow, **values: object) -> None:
+        with self.transaction() as session:
+            session.execute(update(type(row)).filter_by(id=row.id).values(values))
+        for name, value in values.items():
+            setattr(row, name, value)
+
+    def erase(self, row: HostRow | RoomRow | MeetingRow) -> None:
+        """A room goes with its meetings. A host's rooms pass to the admin."""
+        meetings = self.meetings(row.id) if isinstance(row, RoomRow) else []
+        for meeting in [row] if isinstance(row, MeetingRow) else meetings:
+            Archive(self, meeting).erase_sound()
+        with self.transaction() as session:
+            session.execute(delete(type(row)).filter_by(id=row.id))
+        self.scrub()
+
+    def sweep(self, running: Collection[str], idle_seconds: float, longest_days: int) -> None:
+        """End the meetings that nobody came back to after a restart, and erase the expired."""
+        now, meetings = time.time(), update(MeetingRow).filter_by(ended=False)
+        with self.transaction() as session:
+            session.execute(meetings.where(MeetingRow.id.in_(running)).values(last_active=now))
+            idle = MeetingRow.last_active < now - idle_seconds
+            session.execute(meetings.where(idle).values(ended=True))
+        kept_for = func.min(MeetingRow.retention_days, longest_days) * _DAY_SECONDS
+        is_due = MeetingRow.last_active + kept_for <= now
+        for meeting in self.all(select(MeetingRow).where(MeetingRow.ended, is_due)):
+            self.erase(meeting)

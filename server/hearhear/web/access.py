@@ -1,0 +1,80 @@
+"""Who a token belongs to, and what they may open."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import Literal
+
+from fastapi import HTTPException
+
+from hearhear.store.catalogue import Catalogue
+from hearhear.store.tables import HostRow, RoomRow, SeatRow
+from hearhear.web.tokens import hashed, matches, new_token
+
+Role = Literal["host", "facilitator", "invitee", "participant"]
+"""Within one room. The admin is a host of every room."""
+
+
+@dataclass(frozen=True, slots=True)
+class Visitor:
+    role: Role
+    room: RoomRow
+    seat: SeatRow | None = None
+
+
+class Gate:
+    def __init__(self, catalogue: Catalogue, admin_token: str) -> None:
+        self._catalogue = catalogue
+        self._admin_token = admin_token
+        self._tickets: set[str] = set()
+        self._revoked = asyncio.Event()
+
+    def host(self, token: str) -> HostRow | None:
+        """None is the admin."""
+        if matches(token, self._admin_token):
+            return None
+        if host := self._catalogue.host_with(hashed(token)):
+            return host
+        raise HTTPException(401, "This token is wrong, or has been revoked.")
+
+    def visitor(self, room_id: str, token: str, roles: tuple[Role, ...]) -> Visitor:
+        room = self._catalogue.get(RoomRow, room_id)
+        # A stranger is not told whether the room exists.
+        if not (visitor := room and self._identify(room, token)):
+            raise HTTPException(404, "This link does not open a room. Ask the host for a new one.")
+        if visitor.role not in roles:
+            raise HTTPException(403, f"This needs the link or token of a {' or '.join(roles)}.")
+        return visitor
+
+    def new_ticket(self) -> str:
+        """It signs the admin in once, so it can go on a browser's command line for all to see."""
+        self._tickets.add(hashed(ticket := new_token()))
+        return ticket
+
+    def redeem(self, ticket: str) -> str:
+        if hashed(ticket) not in self._tickets:
+            raise HTTPException(401, "This sign-in link has been used. Enter your token instead.")
+        self._tickets.remove(hashed(ticket))
+        return self._admin_token
+
+    def note_revocation(self) -> None:
+        self._revoked.set()
+        self._revoked = asyncio.Event()
+
+    async def watch(self, visitor: Visitor, token: str) -> None:
+        """Raises once the token no longer opens the room."""
+        while True:
+            revoked = self._revoked
+            await asyncio.to_thread(self.visitor, visitor.room.id, token, (visitor.role,))
+            await revoked.wait()
+
+    def _identify(self, room: RoomRow, token: str) -> Visitor | None:
+        if matches(token, room.invite_token):
+            return Visitor("invitee", room)
+        if matches(token, room.facilitator_token):
+            return Visitor("facilitator", room)
+        if seat := self._catalogue.seat_with(hashed(token), room.id):
+            return Visitor("participant", room, seat)
+        host = self._catalogue.host_with(hashed(token))
+        if matches(token, self._admin_token) or (host and host.id == room.host_id):
+            return Visitor("host", room)
+        return None

@@ -1,0 +1,66 @@
+"""What the routes are given: the server's parts, and who is calling."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import Depends, HTTPException
+from fastapi.requests import HTTPConnection
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from hearhear.store.catalogue import Catalogue
+from hearhear.store.tables import HostRow, SeatRow
+from hearhear.web.access import Gate, Role, Visitor
+from hearhear.web.meetings import Meetings
+from hearhear.web.policy import Policy
+
+
+@dataclass(frozen=True, slots=True)
+class Parts:
+    policy: Policy
+    catalogue: Catalogue
+    gate: Gate
+    meetings: Meetings
+
+
+async def _parts(connection: HTTPConnection) -> Parts:
+    parts: Parts = connection.app.state.parts
+    return parts
+
+
+Server = Annotated[Parts, Depends(_parts)]
+_Bearer = Annotated[HTTPAuthorizationCredentials, Depends(HTTPBearer())]
+
+
+def _host(server: Server, bearer: _Bearer) -> HostRow | None:
+    return server.gate.host(bearer.credentials)
+
+
+HostOrAdmin = Annotated[HostRow | None, Depends(_host)]
+
+
+async def admin_only(host: HostOrAdmin) -> None:
+    if host:
+        raise HTTPException(403, "Only the admin can do that.")
+
+
+def _visiting_as(*roles: Role) -> Any:
+    def visitor(room_id: str, server: Server, bearer: _Bearer) -> Visitor:
+        return server.gate.visitor(room_id, bearer.credentials, roles)
+
+    return Depends(visitor)
+
+
+RoomHost = Annotated[Visitor, _visiting_as("host")]
+Facilitator = Annotated[Visitor, _visiting_as("host", "facilitator")]
+Invitee = Annotated[Visitor, _visiting_as("invitee")]
+Participant = Annotated[Visitor, _visiting_as("participant")]
+InMeeting = Annotated[Visitor, _visiting_as("host", "facilitator", "participant")]
+AnyVisitor = Annotated[Visitor, _visiting_as("host", "facilitator", "invitee", "participant")]
+
+
+async def _seat(visitor: Participant) -> SeatRow:
+    assert visitor.seat
+    return visitor.seat
+
+
+OwnSeat = Annotated[SeatRow, Depends(_seat)]

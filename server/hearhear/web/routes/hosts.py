@@ -1,0 +1,61 @@
+"""Signing in, and the admin's list of hosts."""
+
+from asyncio import to_thread
+
+from fastapi import APIRouter, Depends, HTTPException
+
+from hearhear.store.tables import HostRow
+from hearhear.web.messages import Account, Host, HostName, Link, NewHost, Ticket
+from hearhear.web.routes.context import HostOrAdmin, Server, admin_only
+from hearhear.web.tokens import hashed, new_token
+
+router = APIRouter(prefix="/api", tags=["hosts"])
+_ADMIN = [Depends(admin_only)]
+
+
+@router.post("/sign-in")
+async def sign_in(ticket: Ticket, server: Server) -> Link:
+    """Trade the ticket with which `serve` opened the browser for the admin token."""
+    return server.policy.link("", server.gate.redeem(ticket.ticket))
+
+
+@router.get("/account")
+async def describe_account(host: HostOrAdmin, server: Server) -> Account:
+    return Account(
+        name=host.name if host else "Admin",
+        admin=host is None,
+        language=(await server.meetings.models(None)).language,
+        reach=server.policy.reach,
+        limits=server.policy.limits,
+    )
+
+
+@router.get("/hosts", dependencies=_ADMIN)
+def list_hosts(server: Server) -> list[Host]:
+    return [Host.model_validate(row, from_attributes=True) for row in server.catalogue.hosts()]
+
+
+@router.post("/hosts", dependencies=_ADMIN, status_code=201)
+def add_host(new: HostName, server: Server) -> NewHost:
+    """The token is given only this once."""
+    token = new_token()
+    row = server.catalogue.add(HostRow(name=new.name, token_hash=hashed(token)))
+    return NewHost(
+        id=row.id, name=row.name, created=row.created, link=server.policy.link("", token)
+    )
+
+
+@router.delete("/hosts/{host_id}", dependencies=_ADMIN, status_code=204)
+async def revoke_host(host_id: str, server: Server) -> None:
+    """Their rooms pass to the admin, with new links, since the host knows the old ones."""
+    catalogue = server.catalogue
+
+    def revoke() -> None:
+        if not (host := catalogue.get(HostRow, host_id)):
+            raise HTTPException(404, "There is no such host.")
+        for room in catalogue.rooms(host.id):
+            catalogue.change(room, invite_token=new_token(), facilitator_token=new_token())
+        catalogue.erase(host)
+
+    await to_thread(revoke)
+    server.gate.note_revocation()

@@ -1,0 +1,97 @@
+"""Rooms, which keep their links and settings from meeting to meeting."""
+
+from asyncio import to_thread
+from typing import Literal
+
+import segno
+from fastapi import APIRouter
+
+from hearhear.store.tables import RoomRow
+from hearhear.web.messages import HostedRoom, Invite, Link, RoomInfo, RoomSettings
+from hearhear.web.routes.context import AnyVisitor, Facilitator, HostOrAdmin, RoomHost, Server
+from hearhear.web.tokens import new_token
+
+router = APIRouter(prefix="/api/rooms", tags=["rooms"])
+
+
+@router.get("")
+def list_rooms(host: HostOrAdmin, server: Server) -> list[HostedRoom]:
+    """The caller's own. The admin sees all."""
+    return [_hosted(server, room) for room in server.catalogue.rooms(host.id if host else None)]
+
+
+@router.post("", status_code=201)
+async def add_room(settings: RoomSettings, host: HostOrAdmin, server: Server) -> HostedRoom:
+    """The first room in another language waits while its recogniser is fetched."""
+    await server.meetings.models(settings.language)
+    room = RoomRow(
+        host_id=host.id if host else None,
+        settings=settings.model_dump(),
+        invite_token=new_token(),
+        facilitator_token=new_token(),
+    )
+    return _hosted(server, await to_thread(server.catalogue.add, room))
+
+
+@router.get("/{room_id}")
+async def describe_room(visitor: AnyVisitor, server: Server) -> RoomInfo:
+    settings = RoomSettings(**visitor.room.settings)
+    await server.meetings.current(visitor.room)
+    latest = await server.meetings.latest(visitor.room)
+    meeting = server.meetings.info(latest) if latest else None
+    return RoomInfo(
+        id=visitor.room.id,
+        name=settings.name,
+        seating=settings.seating,
+        terms=meeting.terms if meeting and not meeting.ended else server.policy.terms(settings),
+        meeting=meeting,
+    )
+
+
+@router.put("/{room_id}")
+async def change_room(settings: RoomSettings, visitor: RoomHost, server: Server) -> HostedRoom:
+    """A meeting that is running keeps the terms to which its people agreed."""
+    await server.meetings.models(settings.language)
+    await to_thread(server.catalogue.change, visitor.room, settings=settings.model_dump())
+    return _hosted(server, visitor.room)
+
+
+@router.delete("/{room_id}", status_code=204)
+async def delete_room(visitor: RoomHost, server: Server) -> None:
+    """With all of its meetings."""
+    await server.meetings.end(visitor.room)
+    await to_thread(server.catalogue.erase, visitor.room)
+    server.gate.note_revocation()
+
+
+@router.get("/{room_id}/invite")
+def describe_invite(visitor: Facilitator, server: Server) -> Invite:
+    link = _invite(server, visitor.room)
+    code = segno.make_qr(link.url).svg_data_uri(scale=4, light="#fff", omitsize=True)
+    return Invite(token=link.token, url=link.url, reach=server.policy.reach, qr=code)
+
+
+@router.post("/{room_id}/links/{link}")
+async def replace_link(
+    link: Literal["invite", "facilitator"], visitor: RoomHost, server: Server
+) -> HostedRoom:
+    """Revoke a link and make a new one. People who have joined keep their seats."""
+    await to_thread(server.catalogue.change, visitor.room, **{f"{link}_token": new_token()})
+    server.gate.note_revocation()
+    return _hosted(server, visitor.room)
+
+
+def _invite(server: Server, room: RoomRow) -> Link:
+    return server.policy.link("join.html", room.invite_token, room=room.id)
+
+
+def _hosted(server: Server, room: RoomRow) -> HostedRoom:
+    settings = RoomSettings(**room.settings)
+    return HostedRoom(
+        id=room.id,
+        settings=settings,
+        terms=server.policy.terms(settings),
+        invite=_invite(server, room),
+        facilitator=server.policy.link("dashboard.html", room.facilitator_token, room=room.id),
+        live=server.meetings.is_live(room),
+    )

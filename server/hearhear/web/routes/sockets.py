@@ -1,0 +1,136 @@
+"""The websockets: a meeting's events, and the signalling of a remote room."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+from fastapi import APIRouter, HTTPException, WebSocket, WebSocketDisconnect, status
+from pydantic import ValidationError
+
+from hearhear.errors import UserError
+from hearhear.events import BaseEvent, Event
+from hearhear.web.access import Role, Visitor
+from hearhear.web.messages import Signal, Subscription
+from hearhear.web.own_view import OwnView
+from hearhear.web.routes.context import Server
+from hearhear.web.routes.meetings import find_meeting
+
+router = APIRouter(prefix="/api/rooms/{room_id}")
+
+_SUBSCRIBE_SECONDS = 10
+
+Work = Coroutine[Any, Any, object]
+
+
+@router.websocket("/events")
+async def events(room_id: str, socket: WebSocket, server: Server) -> None:
+    async def send(visitor: Visitor, subscription: Subscription) -> None:
+        view = OwnView(visitor.seat.name) if visitor.seat else None
+        meeting_id = visitor.seat.meeting_id if visitor.seat else subscription.meeting
+        async for batch in _follow(server, visitor, meeting_id, 0 if view else subscription.after):
+            shown: list[Event] | list[BaseEvent] = view.filter(batch) if view else batch
+            for event in shown:
+                await socket.send_text(event.model_dump_json())
+
+    async def talk(visitor: Visitor, subscription: Subscription) -> None:
+        await _first_of(send(visitor, subscription), _ignore_input(socket))
+
+    await _converse(socket, server, room_id, ("host", "facilitator", "participant"), talk)
+
+
+@router.websocket("/peers")
+async def peers(room_id: str, socket: WebSocket, server: Server) -> None:
+    async def talk(visitor: Visitor, _: Subscription) -> None:
+        seat, running = visitor.seat, await server.meetings.current(visitor.room)
+        if not (seat and running and running.row.id == seat.meeting_id):
+            return
+        if running.row.terms["kind"] != "remote":
+            raise HTTPException(403, "People do not call each other in this kind of room.")
+
+        async def pass_on() -> None:
+            async for text in socket.iter_text():
+                if text:  # an empty message is a heartbeat
+                    signal = Signal.model_validate_json(text)
+                    running.switchboard.send(seat.name, signal.peer, signal.data)
+
+        async def deliver() -> None:
+            while True:
+                await socket.send_json(await inbox.get())
+
+        with running.switchboard.plugged_in(seat.name) as inbox:
+            await _first_of(pass_on(), deliver(), running.over.wait())
+
+    await _converse(socket, server, room_id, ("participant",), talk)
+
+
+async def _converse(
+    socket: WebSocket,
+    server: Server,
+    room_id: str,
+    roles: tuple[Role, ...],
+    talk: Callable[[Visitor, Subscription], Work],
+) -> None:
+    """It closes normally only when the meeting has ended."""
+    if not _is_from_own_page(socket, server):
+        await socket.close(status.WS_1008_POLICY_VIOLATION)
+        return
+    await socket.accept()
+    code, reason = status.WS_1008_POLICY_VIOLATION, ""
+    try:
+        text = await asyncio.wait_for(socket.receive_text(), _SUBSCRIBE_SECONDS)
+        subscription = Subscription.model_validate_json(text)
+        visitor = await asyncio.to_thread(server.gate.visitor, room_id, subscription.token, roles)
+        await _first_of(talk(visitor, subscription), server.gate.watch(visitor, subscription.token))
+        code = status.WS_1000_NORMAL_CLOSURE
+    except WebSocketDisconnect:
+        return
+    except (TimeoutError, KeyError, ValidationError):
+        reason = 'Send JSON text, starting with {"token": "..."}.'
+    except HTTPException as error:
+        reason = error.detail
+    except UserError:
+        code = status.WS_1013_TRY_AGAIN_LATER
+    with suppress(RuntimeError, WebSocketDisconnect):  # the other end closed first
+        await socket.close(code, reason)
+
+
+async def _follow(
+    server: Server, visitor: Visitor, meeting_id: str | None, after: int
+) -> AsyncIterator[list[Event]]:
+    meetings, room = server.meetings, visitor.room
+    running = await (meetings.current(room) if meeting_id else meetings.current_or_next(room))
+    if running and meeting_id in (None, running.row.id):
+        async for batch in running.room.events(after):
+            yield batch
+        await running.over.wait()
+        if not running.row.ended:
+            raise UserError("The meeting was cut off.")
+    elif meeting_id:
+        meeting = await asyncio.to_thread(find_meeting, server, visitor, meeting_id)
+        yield [event for event in await meetings.events(meeting) if event.seq > after]
+
+
+def _is_from_own_page(socket: WebSocket, server: Server) -> bool:
+    """Only browsers send an origin."""
+    origin = socket.headers.get("origin")
+    own = socket.headers.get("host"), urlsplit(server.policy.url).netloc
+    return origin is None or origin.partition("://")[2] in own
+
+
+async def _ignore_input(socket: WebSocket) -> None:
+    while True:
+        await socket.receive_text()
+
+
+async def _first_of(*works: Work) -> None:
+    """Run them until one ends, and raise what it raised."""
+    tasks = [asyncio.create_task(work) for work in works]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        done.pop().result()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)

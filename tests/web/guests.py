@@ -1,0 +1,111 @@
+"""Participants who speak when a test tells them to, over real WebRTC."""
+
+import asyncio
+import threading
+import time
+from collections import deque
+from contextlib import contextmanager
+from fractions import Fraction
+
+import av
+import numpy as np
+from aiortc import MediaStreamTrack, RTCSessionDescription, VideoStreamTrack
+
+from hearhear.audio.voice import FRAME_SAMPLES
+from hearhear.live.ice import MediaNetwork, peer_connection
+from hearhear.signals import SAMPLE_RATE
+from tests.scenes import gain, line
+from tests.web.servers import eventually
+
+
+class Microphone(MediaStreamTrack):
+    kind = "audio"
+
+    def __init__(self):
+        super().__init__()
+        self.waiting = deque()
+        self.hiss = gain(-66)
+        self._random, self._sent, self._began = np.random.default_rng(0), 0, None
+
+    async def recv(self):
+        self._began = self._began or time.monotonic()
+        self._sent += FRAME_SAMPLES
+        await asyncio.sleep(self._began + self._sent / SAMPLE_RATE - time.monotonic())
+        samples = self.hiss * self._random.standard_normal(FRAME_SAMPLES)
+        if self.waiting:
+            samples += self.waiting.popleft()
+        pcm = (np.clip(samples, -1, 1) * 32767).astype(np.int16)
+        frame = av.AudioFrame.from_ndarray(pcm[None], format="s16", layout="mono")
+        frame.sample_rate, frame.time_base = SAMPLE_RATE, Fraction(1, SAMPLE_RATE)
+        frame.pts = self._sent
+        return frame
+
+
+class Guest:
+    def __init__(self, run, room, name, token):
+        self._run, self.room, self.name, self.token = run, room, name, token
+        self.peers = []
+
+    def offer(self, camera=False):
+        async def describe():
+            self.peers.append(peer := peer_connection())
+            self.microphone = Microphone()
+            for track in [self.microphone, VideoStreamTrack()][: 1 + camera]:
+                peer.addTransceiver(track, "sendonly")
+            return await MediaNetwork().describe(peer, await peer.createOffer())
+
+        offer = {"sdp": self._run(describe())}
+        return self.room.client.request("PUT", f"{self.room.path}/media", self.token, offer)
+
+    def connect(self, camera=False):
+        answer = RTCSessionDescription(
+            self.offer(camera).raise_for_status().json()["sdp"], "answer"
+        )
+        self._run(self.peers[-1].setRemoteDescription(answer))
+        eventually(lambda: self.peers[-1].connectionState == "connected")
+        self.room.wait_for("seat", id=self.name, connection="connected")
+        return self
+
+    def play(self, name):
+        """Returns once it has been sent, with a second of quiet after it."""
+        quiet = np.zeros(SAMPLE_RATE // 2)
+        samples = np.concatenate([quiet, line(name), quiet, quiet])
+        whole = len(samples) - len(samples) % FRAME_SAMPLES
+        self.microphone.waiting.extend(samples[:whole].reshape(-1, FRAME_SAMPLES))
+        eventually(lambda: not self.microphone.waiting)
+
+    def say(self, name, word):
+        """Gives the final utterance that holds `word`."""
+        self.play(name)
+        return self.room.wait_for(
+            "utterance", speaker=self.name, final=True, text=lambda text: word in text
+        )
+
+    def hang_up(self):
+        for peer in self.peers:
+            self._run(peer.close())
+
+
+@contextmanager
+def guests():
+    """Gives a function that seats one. They are not connected yet."""
+    loop, seated = asyncio.new_event_loop(), []
+    thread = threading.Thread(target=loop.run_forever)
+    thread.start()
+
+    def run(work):
+        return asyncio.run_coroutine_threadsafe(work, loop).result()
+
+    def seat(room, name, **consent):
+        seated.append(Guest(run, room, name, room.seat(name, **consent)))
+        return seated[-1]
+
+    try:
+        yield seat
+    finally:
+        for guest in seated:
+            guest.hang_up()
+        run(asyncio.sleep(0.05))
+        loop.call_soon_threadsafe(loop.stop)
+        thread.join()
+        loop.close()
