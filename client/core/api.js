@@ -1,0 +1,113 @@
+// The server's HTTP routes and sockets. Paths are relative, so that a proxy may add a prefix.
+
+const RETRY_MS = 1000;
+const REQUEST_MS = 15_000;
+const HEARTBEAT_MS = 10_000; // a browser notices a dead connection only when it sends
+const ENDED = 1000;
+const REFUSED = 1008;
+
+export const HOST_TOKEN_KEY = "hearhear.host";
+
+/** The server answered, and said no. Trying again would not help. */
+export class Refusal extends Error {}
+
+/** The values after the `#` of this page's link. A new link in the same tab starts afresh. */
+export function linkValues() {
+  addEventListener("hashchange", () => location.reload());
+  return new URLSearchParams(location.hash.slice(1));
+}
+
+/** @param {number} ms */
+export function sleep(ms) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+export class Api {
+  /** @param {string} token @param {string} [room] Paths are then within that room. */
+  constructor(token, room) {
+    this.token = token;
+    this.base = room === undefined ? "api" : `api/rooms/${encodeURIComponent(room)}`;
+  }
+
+  /** @type {(method: string, path: string, body?: object, ms?: number) => Promise<any>} */
+  async request(method, path, body, ms = REQUEST_MS) {
+    let response;
+    try {
+      response = await fetch(this.base + path, {
+        method,
+        headers: { Authorization: `Bearer ${this.token}`, "Content-Type": "application/json" },
+        body: JSON.stringify(body),
+        signal: AbortSignal.timeout(ms),
+      });
+    } catch (cause) {
+      throw new Error("The server cannot be reached. Check your connection.", { cause });
+    }
+    if (response.status >= 500) throw new Error("The server had a problem. Try again shortly.");
+    const isJson = response.headers.get("Content-Type") === "application/json";
+    if (!response.ok) {
+      throw new Refusal(isJson ? explain((await response.json()).detail) : await response.text());
+    }
+    if (response.status === 204) return null;
+    return isJson ? response.json() : response.blob();
+  }
+
+  /**
+   * Waits for a server that is away.
+   * @param {string} path @param {() => void} [onAway]
+   */
+  async getPatiently(path, onAway) {
+    for (;;) {
+      try {
+        return await this.request("GET", path);
+      } catch (error) {
+        if (error instanceof Refusal) throw error;
+        onAway?.();
+        await sleep(RETRY_MS);
+      }
+    }
+  }
+
+  /**
+   * Keeps a socket open until the meeting ends or `signal` aborts. Throws if it is turned away.
+   * @param {string} path
+   * @param {object} listener
+   * @param {(send: (message: object) => void) => object | void} listener.opened
+   *   Gives more fields for the subscription.
+   * @param {(message: any) => void} listener.message
+   * @param {() => void} [listener.dropped]
+   * @param {AbortSignal} [signal]
+   */
+  async listen(path, listener, signal) {
+    const url = new URL(this.base + path, location.href).href.replace("http", "ws");
+    while (!signal?.aborted) {
+      const socket = new WebSocket(url);
+      const send = (/** @type {object | undefined} */ message) => {
+        if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message) ?? "");
+      };
+      socket.onopen = () => send({ token: this.token, ...listener.opened(send) });
+      socket.onmessage = ({ data }) => listener.message(JSON.parse(data));
+      const heartbeat = setInterval(send, HEARTBEAT_MS);
+      const done = new AbortController();
+      /** @type {Partial<CloseEvent>} */
+      const { code, reason } = await new Promise((resolve) => {
+        socket.onclose = resolve;
+        addEventListener("online", () => resolve({}), { signal: done.signal });
+        signal?.addEventListener("abort", () => resolve({ code: ENDED }), { signal: done.signal });
+      });
+      done.abort();
+      clearInterval(heartbeat);
+      socket.close();
+      if (code === ENDED) return;
+      if (code === REFUSED) throw new Refusal(reason);
+      listener.dropped?.();
+      await sleep(RETRY_MS);
+    }
+  }
+}
+
+/** @param {string | {loc: string[], msg: string}[]} detail */
+function explain(detail) {
+  if (typeof detail === "string") return detail;
+  const [{ loc, msg }] = detail;
+  return `Check the ${loc[1] ?? "request"}: ${msg}.`;
+}

@@ -1,0 +1,72 @@
+// The one reducer: every page's picture of a meeting is the latest event of each type and id.
+
+/** @import * as T from "./types.js" */
+
+export class Meeting {
+  seq = 0;
+  /** @type {Map<string, T.Utterance>} */ utterance = new Map();
+  /** @type {Map<string, T.Stance>} */ stance = new Map();
+  /** @type {Map<string, T.Importance>} */ importance = new Map();
+  /** @type {Map<string, T.Statement>} */ statement = new Map();
+  /** @type {Map<string, T.Gesture>} */ gesture = new Map();
+  /** @type {Map<string, T.Participant>} */ participant = new Map();
+  /** @type {Map<string, T.Health>} */ health = new Map();
+  /** @type {Map<string, T.Seat>} */ seat = new Map();
+  /** @type {Map<string, T.Quote>} */ quote = new Map();
+  /** @type {T.Chair} */ chair = { on_record: true, sensitivity: 0.5, question: null };
+
+  /** @param {T.MeetingEvent} event */
+  apply(event) {
+    this.seq = Math.max(this.seq, event.seq);
+    const table = Reflect.get(this, event.type);
+    if (table instanceof Map) table.set(event.id, event);
+    else if (event.type === "chair") Object.assign(this.chair, event);
+  }
+
+  /** After a dropped connection: a server that restarted will never make these final. */
+  forgetProvisional() {
+    for (const table of [this.utterance, this.stance]) {
+      for (const [id, event] of table) if (!event.final) table.delete(id);
+    }
+  }
+
+  /** What has been said, in order, without what was withdrawn. */
+  lines() {
+    return [...this.utterance.values()]
+      .filter(({ text }) => text)
+      .sort((a, b) => a.start - b.start);
+  }
+
+  /** Stances, oldest first, without those that a withdrawn utterance voids. */
+  stances() {
+    const isWithdrawn = (/** @type {string | null} */ id) => {
+      const utterance = this.utterance.get(id ?? "");
+      return utterance?.final && !utterance.text;
+    };
+    return [...this.stance.values()]
+      .filter(({ statement, response }) => !isWithdrawn(statement) && !isWithdrawn(response))
+      .sort((a, b) => a.seq - b.seq);
+  }
+}
+
+/** @typedef {"provisional" | "estimated" | "confirmed"} Certainty */
+
+/** @type {(stance: T.Stance) => Certainty} */
+export function certainty({ evidence, final }) {
+  if (evidence.includes("confirmed")) return "confirmed";
+  return final ? "estimated" : "provisional";
+}
+
+/**
+ * @template Item
+ * @param {Iterable<Item>} items @param {(item: Item) => string} keyOf
+ */
+export function grouped(items, keyOf) {
+  /** @type {Map<string, Item[]>} */
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}

@@ -1,0 +1,47 @@
+/**
+ * The shapes that the server sends. /openapi.json and /api/events.schema.json describe them fully.
+ *
+ * @typedef {"support" | "oppose" | "neutral"} Label
+ * @typedef {"in_person" | "beside_call" | "remote"} Kind
+ * @typedef {"computer" | "network" | "anyone"} Reach
+ * @typedef {"agreed" | "contested" | "unanswered"} Status
+ *
+ * @typedef {{id: string, speaker: string, start: number, end: number, text: string,
+ *   final: boolean}} Utterance
+ * @typedef {{id: string, seq: number, speaker: string, statement: string, response: string | null,
+ *   label: Label, evidence: string[], final: boolean}} Stance
+ * @typedef {{id: string, score: number, important: boolean, tag: string | null}} Importance
+ * @typedef {{id: string, speaker: string, utterances: string[], supporters: string[],
+ *   opponents: string[], abstained: string[], unanswered: string[], status: Status,
+ *   nodded: string[], shook_head: string[]}} Statement
+ * @typedef {{id: string, speaker: string, kind: "nod" | "shake", start: number}} Gesture
+ * @typedef {{id: string, present: boolean, talk_seconds: number,
+ *   last_heard: number | null}} Participant
+ * @typedef {{id: string, seq: number, state: string, speaker: string | null,
+ *   message: string}} Health
+ * @typedef {{id: string, connection: "connecting" | "connected" | "lost" | "left" | "removed",
+ *   joined: number, muted: boolean, camera: boolean, recorded: boolean}} Seat
+ * @typedef {{on_record: boolean, sensitivity: number, question: string | null}} Chair
+ * @typedef {{id: string, statement: string, speaker: string, text: string}} Quote
+ * @typedef {{type: string, id: string, seq: number}} MeetingEvent
+ *
+ * @typedef {{words_only: boolean, recording: boolean, retention_days: number}} Limits
+ * @typedef {Limits & {kind: Kind}} Terms
+ * @typedef {{id: string, started: number, clock: number, ended: boolean, terms: Terms}} MeetingInfo
+ * @typedef {{id: string, name: string, recording: boolean, training: boolean}} Attendee
+ * @typedef {MeetingInfo & {people: Attendee[]}} KeptMeeting
+ * @typedef {{id: string, name: string, seating: string[], terms: Terms,
+ *   meeting: MeetingInfo | null}} RoomInfo
+ * @typedef {{name: string, meeting: MeetingInfo, ice_servers: RTCIceServer[]}} SeatInfo
+ * @typedef {{token: string, url: string}} Link
+ * @typedef {Link & {reach: Reach, qr: string}} Invite
+ * @typedef {{name: string, kind: Kind, language: string | null, seating: string[],
+ *   vocabulary: string[], words_only: boolean, recording: boolean,
+ *   retention_days: number | null}} RoomSettings
+ * @typedef {{id: string, settings: RoomSettings, terms: Terms, invite: Link, facilitator: Link,
+ *   live: boolean}} HostedRoom
+ * @typedef {{name: string, admin: boolean, language: string, reach: Reach, limits: Limits}} Account
+ *
+ * @typedef {(command: {type: string} & Record<string, unknown>) => Promise<boolean>} Tell
+ */
+export {};

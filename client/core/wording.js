@@ -1,0 +1,37 @@
+// How numbers and settings are put to people.
+
+export const KINDS = {
+  in_person: ["In person", "Everyone is at one table, each with their own device or headset."],
+  beside_call: ["Beside another call", "You talk in Zoom, Teams or the like, and this listens."],
+  remote: ["Remote", "Up to 8 people see and hear each other here."],
+};
+
+export const REACHES = {
+  computer: "Works on this computer only. To let other devices in, start the server with --lan.",
+  network: "Works for people on this network.",
+  anyone: "Works for anyone who has it.",
+};
+
+/** @param {number} seconds */
+export function clockTime(seconds) {
+  const whole = Math.max(0, Math.floor(seconds));
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
+  const twoDigits = (/** @type {number} */ number) => String(number).padStart(2, "0");
+  return `${hours ? `${hours}:${twoDigits(minutes)}` : minutes}:${twoDigits(whole % 60)}`;
+}
+
+/** @param {number} count @param {string} noun */
+export function counted(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {number} epochSeconds */
+export function dateTime(epochSeconds) {
+  const date = new Date(epochSeconds * 1000);
+  return date.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** @param {number} days */
+export function retention(days) {
+  return days ? `Kept for ${counted(days, "day")}` : "Nothing is kept";
+}

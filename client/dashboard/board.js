@@ -1,0 +1,29 @@
+import { findPeople } from "./people.js";
+import { findPoints } from "./points.js";
+
+/** @import { Meeting } from "../core/meeting.js" */
+/** @import * as T from "../core/types.js" */
+
+/** @typedef {ReturnType<typeof layOut>} Board All that the panels draw from. */
+
+/**
+ * @param {Meeting} meeting
+ * @param {object} context
+ * @param {string} context.id
+ * @param {string[]} context.seating
+ * @param {number} context.now
+ * @param {boolean} context.isLive
+ * @param {T.Tell} context.tell
+ * @param {() => void} context.repaint
+ */
+export function layOut(meeting, context) {
+  const stances = meeting.stances();
+  return {
+    ...context,
+    meeting,
+    stances,
+    lines: meeting.lines(),
+    points: findPoints(meeting, stances),
+    people: findPeople(meeting, context.isLive ? context.seating : [], context.now),
+  };
+}

@@ -1,0 +1,132 @@
+// Follows a room from meeting to meeting, or shows one that was kept.
+
+import { Api, HOST_TOKEN_KEY, linkValues, Refusal, sleep } from "../core/api.js";
+import { Meeting } from "../core/meeting.js";
+import { byId, draw, h, oncePerFrame } from "../core/view.js";
+import { placard } from "../parts/controls.js";
+import { commandsTo } from "../parts/dialogs.js";
+import { invitation } from "../parts/links.js";
+import { layOut } from "./board.js";
+import { peoplePanel } from "./people.js";
+import { promptsPanel } from "./prompts.js";
+import { statementsPanel } from "./statements.js";
+import { tablePanel } from "./table.js";
+import { timelinePanel } from "./timeline.js";
+import { toolbar } from "./toolbar.js";
+import { scrollTranscript, transcriptPanel } from "./transcript.js";
+
+/** @import * as T from "../core/types.js" */
+
+const POLL_MS = 1000;
+
+const link = linkValues();
+const token = link.get("token") ?? localStorage.getItem(HOST_TOKEN_KEY) ?? "none";
+const api = new Api(token, link.get("room") ?? "none");
+const tell = commandsTo(api);
+const repaint = oncePerFrame(paint);
+
+/** @type {T.RoomInfo} */ let room;
+/** @type {T.Invite} */ let invite;
+/** @type {{info: T.MeetingInfo, meeting: Meeting, origin: number} | undefined} */ let shown;
+let isAway = false;
+let refusal = "";
+
+function paint() {
+  if (refusal)
+    return draw(byId("page"), placard("This dashboard cannot be opened", h("p", {}, refusal)));
+  if (!invite) return draw(byId("page"), isAway && placard("Waiting for the server"));
+  const board = shown ? boardOf(shown) : null;
+  const waiting = h(
+    "main",
+    { class: "card placard waiting", key: "waiting" },
+    h("h2", {}, "The meeting starts when someone joins"),
+    invitation(invite),
+  );
+  draw(byId("page"), toolbar(room.name, invite, board, isAway), board ? panels(board) : waiting);
+  scrollTranscript();
+}
+
+/** @param {import("./board.js").Board} board */
+function panels(board) {
+  return h(
+    "main",
+    { class: "board" },
+    h("div", { class: "column" }, tablePanel(board), promptsPanel(board), statementsPanel(board)),
+    h("div", { class: "column" }, peoplePanel(board), transcriptPanel(board)),
+    timelinePanel(board),
+  );
+}
+
+/** @param {NonNullable<typeof shown>} shown */
+function boardOf({ info, meeting, origin }) {
+  const now = info.ended ? info.clock : Date.now() / 1000 - origin;
+  return layOut(meeting, {
+    id: info.id,
+    seating: room.seating,
+    now,
+    isLive: !info.ended,
+    tell,
+    repaint,
+  });
+}
+
+/** @param {boolean} away */
+function noteAway(away) {
+  isAway = away;
+  repaint();
+}
+
+/** @param {string} path */
+async function get(path) {
+  const answer = await api.getPatiently(path, () => noteAway(true));
+  noteAway(false);
+  return answer;
+}
+
+/** Returns when the meeting has ended. @param {T.MeetingInfo} info */
+async function show(info) {
+  const meeting = new Meeting();
+  const origin = Date.now() / 1000 - info.clock;
+  for (const event of await get(`/meetings/${info.id}/events?omit=gaze`)) meeting.apply(event);
+  shown = { info, meeting, origin };
+  if (info.ended) return;
+  await api.listen("/events", {
+    opened() {
+      noteAway(false);
+      return { meeting: info.id, after: meeting.seq };
+    },
+    message(event) {
+      meeting.apply(event);
+      repaint();
+    },
+    dropped() {
+      meeting.forgetProvisional();
+      noteAway(true);
+    },
+  });
+  shown.info = { ...info, ended: true, clock: Date.now() / 1000 - origin };
+}
+
+async function follow() {
+  for (;;) {
+    [room, invite] = await Promise.all([get(""), get("/invite")]);
+    document.title = `${room.name} · hearhear`;
+    if (link.has("meeting")) {
+      /** @type {T.KeptMeeting[]} */
+      const kept = await get("/meetings");
+      const info = kept.find(({ id }) => id === link.get("meeting"));
+      if (!info) throw new Refusal("That meeting is no longer kept.");
+      return show(info);
+    }
+    // The host may have deleted the one shown, which must not bring back the one before it.
+    if (room.meeting && room.meeting.started > (shown?.info.started ?? 0)) await show(room.meeting);
+    await sleep(POLL_MS);
+  }
+}
+
+setInterval(repaint, 1000);
+addEventListener("resize", repaint);
+follow().catch((error) => {
+  refusal = error.message;
+  repaint();
+});

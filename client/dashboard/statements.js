@@ -1,0 +1,138 @@
+// The key statements, each opening onto the quotes and gestures behind its tally.
+
+import { certainty } from "../core/meeting.js";
+import { h } from "../core/view.js";
+import { clockTime } from "../core/wording.js";
+import { button } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
+import { mark, stancePicker } from "../parts/marks.js";
+import { showInTranscript } from "./transcript.js";
+
+/** @import { Label, Stance } from "../core/types.js" */
+/** @import { Board } from "./board.js" */
+/** @import { Point } from "./points.js" */
+
+const PAGE = 30;
+const STATUS_ICONS = /** @type {const} */ ({
+  agreed: "check",
+  contested: "shake",
+  unanswered: "waiting",
+});
+
+let shown = PAGE;
+/** @type {Set<string>} */
+const opened = new Set();
+
+/** @param {Point} point */
+export function badges({ tag, tally: { status } }) {
+  return [
+    tag && h("span", { class: "badge tag" }, tag),
+    h("span", { class: `badge ${status}` }, icon(STATUS_ICONS[status]), status),
+  ];
+}
+
+/** @param {Point} point */
+export function marksOn({ positions }) {
+  return positions.map((each) => mark(each.speaker, each.label, each.certainty));
+}
+
+/** @param {Board} board */
+export function statementsPanel(board) {
+  const points = board.points.filter(({ isKey }) => isKey).reverse();
+  const showMore = () => {
+    shown += PAGE;
+    board.repaint();
+  };
+  return h(
+    "section",
+    { class: "card panel statements", "aria-label": "Key statements", key: "statements" },
+    h("header", {}, h("h2", {}, "Key statements"), h("small", {}, "newest first")),
+    h(
+      "div",
+      { class: "scroll" },
+      !points.length && h("p", { class: "nothing" }, "None yet."),
+      points.slice(0, shown).map((point) => statement(point, board)),
+      points.length > shown && button("Show earlier ones", showMore, { class: "more" }),
+    ),
+  );
+}
+
+/** @param {Point} point @param {Board} board */
+function statement(point, board) {
+  const ontoggle = (/** @type {{target: HTMLDetailsElement}} */ { target }) => {
+    if (target.open) opened.add(point.id);
+    else opened.delete(point.id);
+    board.repaint();
+  };
+  const isOpen = opened.has(point.id);
+  return h(
+    "details",
+    { key: point.id, class: "statement", open: isOpen, ontoggle },
+    h(
+      "summary",
+      {},
+      h(
+        "span",
+        { class: "byline" },
+        badges(point),
+        h("small", {}, h("bdi", {}, point.tally.speaker), ` · ${clockTime(point.start)}`),
+        icon("down"),
+      ),
+      h("span", { dir: "auto" }, point.text),
+      h("span", { class: "marks" }, marksOn(point)),
+    ),
+    isOpen && evidence(point, board),
+  );
+}
+
+/** @param {Point} point @param {Board} board */
+function evidence(point, board) {
+  const { isLive, tell, people } = board;
+  const statement = point.parts[0].id;
+  const rows = people
+    .filter(({ name, seat }) => seat && name !== point.tally.speaker)
+    .map(({ name }) => {
+      const held = point.positions.find(({ speaker }) => speaker === name);
+      const stances = point.stances.filter(({ speaker }) => speaker === name);
+      const correct = (/** @type {Label} */ label) =>
+        tell({ type: "answer", speaker: name, statement, label });
+      const confirmed = held?.certainty === "confirmed" ? held.label : undefined;
+      return h(
+        "li",
+        { key: name },
+        h(
+          "div",
+          { class: "spread" },
+          held ? mark(name, held.label, held.certainty) : h("bdi", { class: "mark silent" }, name),
+          isLive && stancePicker(`Set ${name}'s stance`, confirmed, correct),
+        ),
+        stances.map((stance) => grounds(stance, board)),
+      );
+    });
+  return [
+    h("ul", { class: "evidence" }, rows),
+    h(
+      "div",
+      { class: "actions" },
+      button("Find in transcript", () => showInTranscript(point.start, board), { class: "small" }),
+      isLive && button("Ask the room", () => tell({ type: "pin", statement }), { class: "small" }),
+    ),
+  ];
+}
+
+/** @param {Stance} stance @param {Board} board */
+function grounds(stance, { meeting }) {
+  const { label, evidence } = stance;
+  const response = meeting.utterance.get(stance.response ?? "");
+  if (certainty(stance) === "confirmed") return h("p", {}, h("small", {}, "Voted, or set by hand"));
+  if (!response && label === "neutral") return null;
+  const seen = label === "support" ? "Nodded" : "Shook their head";
+  const sources = evidence.map((each) => (each === "audio" ? "voice" : each)).join(" and ");
+  const reading = label === "neutral" ? "no side taken" : `${label}, from ${sources}`;
+  return h(
+    "p",
+    {},
+    response ? h("q", { dir: "auto" }, response.text || "…") : seen,
+    h("small", {}, response && ` ${clockTime(response.start)}`, ` · ${reading}`),
+  );
+}

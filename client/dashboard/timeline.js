@@ -1,0 +1,128 @@
+// A lane for each person. Each kind of shape is one path, so hours of talk cost a few nodes.
+
+import { certainty } from "../core/meeting.js";
+import { byId, h } from "../core/view.js";
+import { clockTime } from "../core/wording.js";
+import { button } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
+import { showInTranscript } from "./transcript.js";
+
+/** @import { Board } from "./board.js" */
+
+const RECENT_SECONDS = 600;
+const LEAST_SECONDS = 60;
+const NAMES_PIXELS = 76;
+const AXIS_PIXELS = 18;
+const TICK_SECONDS = [10, 30, 60, 120, 300, 600, 1800, 3600, 4 * 3600];
+const SHAPES = {
+  support: "m0-5l5.5 9h-11z",
+  oppose: "m0 5l5.5-9h-11z",
+  key: "m0-6l5 6-5 6-5-6z",
+};
+
+let showsAll = false;
+
+/** @param {Board} board */
+export function timelinePanel(board) {
+  const isLong = board.now > RECENT_SECONDS;
+  const isWhole = showsAll || !isLong || !board.isLive;
+  const zoom = () => {
+    showsAll = !showsAll;
+    board.repaint();
+  };
+  return h(
+    "section",
+    { class: "card panel timeline", "aria-label": "Timeline", key: "timeline" },
+    h(
+      "header",
+      {},
+      h("h2", {}, "Timeline"),
+      h(
+        "small",
+        {},
+        icon("support"),
+        "support",
+        icon("oppose"),
+        "opposition",
+        icon("key"),
+        "key moment",
+      ),
+      isLong &&
+        board.isLive &&
+        button(isWhole ? "Last 10 minutes" : "Whole meeting", zoom, { class: "small" }),
+    ),
+    h(
+      "div",
+      { class: "scroll", id: "lanes", tabindex: 0, role: "group", "aria-label": "Lanes" },
+      chart(board, isWhole ? 0 : board.now - RECENT_SECONDS, Math.max(board.now, LEAST_SECONDS)),
+    ),
+  );
+}
+
+/** @param {Board} board @param {number} first @param {number} last */
+function chart(board, first, last) {
+  const names = board.people.filter(({ seat }) => seat).map(({ name }) => name);
+  const width = byId("lanes")?.clientWidth ?? 0;
+  if (!width) {
+    board.repaint(); // by then there is a panel to measure
+    return null;
+  }
+  const lane = names.length > 8 ? 14 : 22;
+  const scale = (width - NAMES_PIXELS - 24) / (last - first);
+  const x = (/** @type {number} */ time) =>
+    Math.round(NAMES_PIXELS + Math.max(time - first, 0) * scale);
+  const y = (/** @type {string} */ name) => AXIS_PIXELS + (names.indexOf(name) + 0.5) * lane;
+  const height = AXIS_PIXELS + names.length * lane + 6;
+
+  /** @type {Record<string, string>} */
+  const paths = { lane: "", tick: "", talk: "" };
+  /** @type {(style: string, name: string, time: number, shape: string) => void} */
+  const add = (style, name, time, shape) => {
+    if (names.includes(name)) paths[style] = `${paths[style] ?? ""}M${x(time)} ${y(name)}${shape}`;
+  };
+  for (const name of names) add("lane", name, first, `H${x(last)}`);
+  for (const { speaker, start, end } of board.lines) {
+    if (end > first) add("talk", speaker, start, `h${Math.max(x(end) - x(start), 1)}`);
+  }
+  for (const { tally, start, isKey } of board.points) {
+    if (isKey && start >= first) add("key", tally.speaker, start, SHAPES.key);
+  }
+  for (const point of board.points) {
+    for (const stance of point.stances) {
+      const { speaker, label, response } = stance;
+      const time =
+        board.meeting.utterance.get(response ?? stance.statement)?.[response ? "start" : "end"] ??
+        0;
+      const held = point.positions.find((each) => each.speaker === speaker);
+      const isOverruled = held?.certainty === "confirmed" && certainty(stance) !== "confirmed";
+      if (label !== "neutral" && time >= first && !isOverruled) {
+        add(`${label} ${certainty(stance)}`, speaker, time, SHAPES[label]);
+      }
+    }
+  }
+
+  const step = TICK_SECONDS.find((seconds) => seconds * scale >= 70) ?? last;
+  const ticks = [];
+  for (let time = Math.ceil(first / step) * step; time <= last; time += step) {
+    paths.tick += `M${x(time)} ${AXIS_PIXELS}V${height - 6}`;
+    ticks.push(h("text", { x: x(time), y: 9, class: "time" }, clockTime(time)));
+  }
+  const onclick = (/** @type {MouseEvent} */ { clientX }) => {
+    const pixels = clientX - byId("lanes").getBoundingClientRect().left - NAMES_PIXELS;
+    showInTranscript(first + pixels / scale, board);
+  };
+  const label = "Who spoke, supported and opposed when. The transcript has the same in words.";
+  return h(
+    "svg",
+    { width, height, role: "img", "aria-label": label, onclick },
+    Object.entries(paths).map(([style, d]) => h("path", { key: style, class: style, d })),
+    ticks,
+    names.map((name) => h("text", { x: 16, y: y(name) }, shortened(name))),
+  );
+}
+
+/** @param {string} name */
+function shortened(name) {
+  const letters = [...name];
+  return letters.length > 8 ? `${letters.slice(0, 7).join("")}…` : name;
+}

@@ -1,0 +1,75 @@
+import { h } from "../core/view.js";
+import { clockTime } from "../core/wording.js";
+import { brand, button, field, iconButton, themeButton } from "../parts/controls.js";
+import { confirmFirst, openDialog } from "../parts/dialogs.js";
+import { invitation } from "../parts/links.js";
+
+/** @import { Board } from "./board.js" */
+/** @import { Invite } from "../core/types.js" */
+
+/** @param {string} name @param {Invite} invite @param {Board | null} board @param {boolean} isAway */
+export function toolbar(name, invite, board, isAway) {
+  const showInvite = () => openDialog("Invite people", () => invitation(invite));
+  const [tone, state] = describe(board, isAway);
+  return h(
+    "header",
+    { class: "toolbar" },
+    brand(),
+    h("h1", { dir: "auto", title: name }, name),
+    h("span", { class: `pill ${tone}`, role: "status" }, state),
+    board && h("small", { class: "clock" }, clockTime(board.now)),
+    h(
+      "div",
+      { class: "tools" },
+      button("Invite", showInvite, { icon: "invite", title: "Invite" }),
+      board?.isLive && chairing(board),
+      themeButton(),
+    ),
+  );
+}
+
+/** @param {Board | null} board @param {boolean} isAway */
+function describe(board, isAway) {
+  if (isAway) return ["trouble", "Reconnecting"];
+  if (!board?.isLive) return ["", board ? "Ended" : "Not started"];
+  return board.meeting.chair.on_record ? ["live", "Live"] : ["trouble", "Off the record"];
+}
+
+/** @param {Board} board */
+function chairing({ meeting: { chair }, tell }) {
+  const record = chair.on_record ? "Go off the record" : "Go back on the record";
+  const end = () =>
+    confirmFirst(
+      "End the meeting?",
+      "Everyone is hung up on. The room keeps its links for the next meeting.",
+      "End meeting",
+      () => tell({ type: "end" }),
+    );
+  const onchange = (/** @type {{target: HTMLInputElement}} */ { target }) =>
+    tell({ type: "sensitivity", value: target.valueAsNumber });
+  const adjust = () =>
+    openDialog("Key statements", () => [
+      field(
+        "Sensitivity",
+        h("input", {
+          type: "range",
+          min: 0,
+          max: 1,
+          step: 0.1,
+          value: chair.sensitivity,
+          onchange,
+        }),
+        "How readily a statement is flagged as key. It applies to the whole meeting.",
+      ),
+      h("small", { class: "spread" }, h("span", {}, "Fewer"), h("span", {}, "More")),
+    ]);
+  return [
+    button(record, () => tell({ type: "record", on: !chair.on_record }), {
+      icon: chair.on_record ? "pause" : "play",
+      class: chair.on_record ? "" : "primary",
+      title: record,
+    }),
+    button("End", end, { icon: "stop", title: "End the meeting" }),
+    iconButton("settings", "Sensitivity", adjust),
+  ];
+}

@@ -1,0 +1,59 @@
+// The admin's list of people who may make rooms.
+
+import { h, submitted } from "../core/view.js";
+import { dateTime } from "../core/wording.js";
+import { button } from "../parts/controls.js";
+import { attempt, confirmFirst, openDialog } from "../parts/dialogs.js";
+import { copyableLink } from "../parts/links.js";
+
+/** @import { Desk } from "./main.js" */
+
+/** @typedef {{id: string, name: string, created: number}} Host */
+
+/** @param {Host[]} hosts @param {Desk} desk */
+export function hostsPanel(hosts, desk) {
+  const add = async (/** @type {FormData} */ values, /** @type {HTMLFormElement} */ form) => {
+    const { name, link } = await desk.change("POST", "/hosts", { name: values.get("name") });
+    form.reset();
+    openDialog(`${name}'s sign-in link`, () => [
+      copyableLink("Sign-in link", link.url),
+      h("p", {}, "Send it to them now. It is not shown again."),
+    ]);
+  };
+  const revoke = (/** @type {Host} */ { id, name }) =>
+    confirmFirst(`Revoke ${name}?`, "Their rooms pass to you, and get new links.", "Revoke", () =>
+      attempt(desk.change("DELETE", `/hosts/${id}`)),
+    );
+  const rows = hosts.map((host) =>
+    h(
+      "li",
+      { key: host.id },
+      h("div", {}, h("bdi", {}, host.name), h("small", {}, ` · since ${dateTime(host.created)}`)),
+      button("Revoke", () => revoke(host), { class: "small", "aria-label": `Revoke ${host.name}` }),
+    ),
+  );
+  const label = "A new host's name";
+  return h(
+    "section",
+    { class: "card stack room", key: "hosts", "aria-label": "Hosts" },
+    h(
+      "div",
+      {},
+      h("h2", {}, "Hosts"),
+      h("small", {}, "A host makes rooms, and sees only their own."),
+    ),
+    h(
+      "form",
+      { class: "copyable", onsubmit: submitted((values, form) => attempt(add(values, form))) },
+      h("input", {
+        name: "name",
+        required: true,
+        maxlength: 80,
+        placeholder: label,
+        "aria-label": label,
+      }),
+      h("button", { class: "primary" }, "Add host"),
+    ),
+    h("ul", { class: "rows" }, rows),
+  );
+}

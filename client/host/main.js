@@ -1,0 +1,189 @@
+// The host's page: signing in, and the list of rooms.
+
+import { Api, HOST_TOKEN_KEY, linkValues, Refusal } from "../core/api.js";
+import { byId, draw, h, submitted } from "../core/view.js";
+import { brand, button, field, notice, placard, themeButton } from "../parts/controls.js";
+import { attempt } from "../parts/dialogs.js";
+import { hostsPanel } from "./hosts.js";
+import { roomPanel } from "./room.js";
+import { editRoom } from "./room-form.js";
+
+/** @import { Child } from "../core/view.js" */
+/** @import * as T from "../core/types.js" */
+
+/**
+ * @typedef {object} Desk
+ * @property {Api} api
+ * @property {T.Account} account
+ * @property {(method: string, path: string, body?: object) => Promise<any>} change
+ *   Asks the server, then redraws the page.
+ */
+
+const HOSTS = "hosts";
+const REFRESH_MS = 5000;
+const CHANGE_MS = 600_000; // the server may have to download a recogniser first
+
+let selected = "";
+let latestRefresh = 0;
+
+/** @param {string} [problem] */
+function askForToken(problem) {
+  const form = h(
+    "form",
+    { class: "stack", onsubmit: submitted((values) => signIn(String(values.get("token")).trim())) },
+    field(
+      "Admin or host token",
+      h("input", { name: "token", type: "password", required: true, autofocus: true }),
+      "Use the sign-in link that you were given, or the token in the server's admin-token file.",
+    ),
+    problem && notice("warning", problem),
+    h("button", { class: "primary" }, "Sign in"),
+  );
+  draw(
+    byId("page"),
+    placard(
+      "Sign in to host",
+      form,
+      h("small", {}, "Joining a meeting? Open your invite link instead."),
+    ),
+  );
+}
+
+function signOut() {
+  localStorage.removeItem(HOST_TOKEN_KEY);
+  location.reload();
+}
+
+/** @param {string} token */
+async function signIn(token) {
+  const api = new Api(token);
+  /** @type {Desk} */
+  const desk = {
+    api,
+    account: await api.request("GET", "/account").catch((error) => askForToken(error.message)),
+    async change(method, path, body) {
+      const answer = await api.request(method, path, body, CHANGE_MS);
+      if (path === "/rooms") selected = answer.id;
+      await refresh(desk);
+      return answer;
+    },
+  };
+  if (!desk.account) return;
+  localStorage.setItem(HOST_TOKEN_KEY, token);
+  await attempt(refresh(desk));
+  const check = () => api.request("GET", "/account").then(() => refresh(desk), leaveIfRevoked);
+  setInterval(() => document.hidden || check(), REFRESH_MS);
+}
+
+/** @param {Error} error */
+function leaveIfRevoked(error) {
+  if (error instanceof Refusal) signOut();
+}
+
+/** @param {Desk} desk */
+async function refresh(desk) {
+  const turn = ++latestRefresh;
+  const get = (/** @type {string} */ path) => desk.api.request("GET", path);
+  /** @type {T.HostedRoom[]} */
+  const rooms = await get("/rooms");
+  const room =
+    selected === HOSTS ? undefined : (rooms.find(({ id }) => id === selected) ?? rooms[0]);
+  let panel = welcome(desk);
+  if (selected === HOSTS) panel = hostsPanel(await get("/hosts"), desk);
+  if (room) {
+    const [invite, meetings] = await Promise.all(
+      ["invite", "meetings"].map((part) => get(`/rooms/${room.id}/${part}`)),
+    );
+    panel = roomPanel(room, invite, meetings, desk);
+  }
+  if (turn === latestRefresh) paint(desk, rooms, room?.id ?? selected, panel);
+}
+
+/** @param {Desk} desk @param {T.HostedRoom[]} rooms @param {string} current @param {Child} panel */
+function paint(desk, rooms, current, panel) {
+  /** @type {(id: string, ...label: Child[]) => import("../core/view.js").View} */
+  const tab = (id, ...label) => {
+    const onclick = () => {
+      selected = id;
+      attempt(refresh(desk));
+    };
+    return h(
+      "button",
+      { key: id, class: "quiet tab", "aria-current": id === current, onclick },
+      ...label,
+    );
+  };
+  draw(
+    byId("page"),
+    h(
+      "header",
+      { class: "toolbar" },
+      brand(),
+      h(
+        "div",
+        { class: "tools" },
+        h("small", {}, desk.account.name),
+        button("Sign out", signOut),
+        themeButton(),
+      ),
+    ),
+    h(
+      "main",
+      { class: "desk", key: "desk" },
+      h(
+        "nav",
+        { "aria-label": "Rooms" },
+        h(
+          "div",
+          { class: "spread" },
+          h("h1", {}, "Rooms"),
+          rooms.length > 0 && newRoomButton(desk, ""),
+        ),
+        rooms.map(({ id, settings, live }) =>
+          tab(id, h("bdi", {}, settings.name), live && h("span", { class: "pill live" }, "Live")),
+        ),
+        desk.account.admin && [h("hr"), tab(HOSTS, "Hosts")],
+      ),
+      panel,
+    ),
+  );
+}
+
+/** @param {Desk} desk */
+function welcome(desk) {
+  return h(
+    "section",
+    { class: "card placard", key: "welcome" },
+    h("h2", {}, "Make your first room"),
+    h(
+      "p",
+      {},
+      "A room has an invite link for the people who meet, and a dashboard for whoever runs the meeting.",
+    ),
+    newRoomButton(desk, "primary"),
+  );
+}
+
+/** @param {Desk} desk @param {string} style */
+function newRoomButton(desk, style) {
+  const create = () =>
+    editRoom(null, desk.account, (settings) => desk.change("POST", "/rooms", settings));
+  return button("New room", create, { icon: "plus", class: style });
+}
+
+async function start() {
+  const link = linkValues();
+  history.replaceState(null, "", location.pathname); // the address bar may be on a shared screen
+  let token = link.get("token") ?? localStorage.getItem(HOST_TOKEN_KEY);
+  if (link.has("ticket")) {
+    const redeeming = new Api("none").request("POST", "/sign-in", { ticket: link.get("ticket") });
+    token = await redeeming.then(
+      (answer) => answer.token,
+      () => token,
+    );
+  }
+  if (token) await signIn(token);
+  else askForToken();
+}
+
+start();

@@ -1,0 +1,135 @@
+import { h, submitted } from "../core/view.js";
+import { counted, KINDS } from "../core/wording.js";
+import { choice, field } from "../parts/controls.js";
+import { attempt, openDialog } from "../parts/dialogs.js";
+
+/** @import { Account, RoomSettings } from "../core/types.js" */
+
+const LANGUAGES =
+  "ar ca cs da de el en es fi fr he hi hu id it ja ko ms nl no pl pt ro ru sv th tr uk vi zh";
+const RETENTIONS = [0, 1, 7, 30, 90, 365];
+
+/**
+ * @param {RoomSettings | null} settings Null makes a new room.
+ * @param {Account} account
+ * @param {(settings: object) => Promise<unknown>} save
+ */
+export function editRoom(settings, account, save) {
+  openDialog(settings ? "Room settings" : "New room", (close) => {
+    const onsubmit = submitted(async (values, form) => {
+      form.inert = true; // another language's recogniser may take minutes to download
+      if (await attempt(save(read(values)))) close();
+      form.inert = false;
+    });
+    const name = { name: "name", required: true, maxlength: 80, autofocus: true };
+    const kinds = Object.entries(KINDS).map(([value, [label, hint]]) =>
+      choice(label, hint, {
+        type: "radio",
+        name: "kind",
+        value,
+        checked: value === (settings?.kind ?? "in_person"),
+      }),
+    );
+    return h(
+      "form",
+      { class: "stack", onsubmit },
+      field(
+        "Name",
+        h("input", { ...name, value: settings?.name ?? "", placeholder: "Weekly planning" }),
+      ),
+      h("fieldset", { class: "stack tight" }, h("legend", {}, "Where people are"), kinds),
+      section("Privacy", privacy(settings, account)),
+      section("People and language", people(settings, account)),
+      settings &&
+        h("small", {}, "A meeting that is running keeps the terms to which its people agreed."),
+      h(
+        "div",
+        { class: "actions" },
+        h("button", { class: "primary" }, settings ? "Save" : "Create room"),
+      ),
+    );
+  });
+}
+
+/** @param {string} title @param {import("../core/view.js").Child[]} fields */
+function section(title, fields) {
+  return h("details", {}, h("summary", {}, title), h("div", { class: "stack" }, ...fields));
+}
+
+/** @param {RoomSettings | null} settings @param {Account} account */
+function privacy(settings, { limits }) {
+  const longest = limits.retention_days;
+  const days = Math.min(settings?.retention_days ?? longest, longest);
+  const options = [...new Set([...RETENTIONS, days, longest])]
+    .filter((each) => each <= longest)
+    .sort((a, b) => a - b)
+    .map((value) =>
+      h(
+        "option",
+        { value, selected: value === days },
+        value ? counted(value, "day") : "Keep nothing",
+      ),
+    );
+  const fixed = "The server sets this for every room.";
+  const mayRecord = limits.recording && longest > 0;
+  return [
+    choice("Words only", limits.words_only ? fixed : "Nothing is inferred from faces or voices.", {
+      name: "words_only",
+      checked: limits.words_only || settings?.words_only,
+      disabled: limits.words_only,
+    }),
+    choice(
+      "Offer to record sound",
+      mayRecord ? "Each person decides for their own microphone." : fixed,
+      {
+        name: "recording",
+        checked: mayRecord && settings?.recording,
+        disabled: !mayRecord,
+      },
+    ),
+    field("Keep each meeting for", h("select", { name: "retention_days" }, options)),
+  ];
+}
+
+/** @param {RoomSettings | null} settings @param {Account} account */
+function people(settings, account) {
+  const current = settings?.language ?? account.language;
+  const names = new Intl.DisplayNames("en", { type: "language" });
+  const languages = [...new Set([...LANGUAGES.split(" "), current])]
+    .map((code) => [names.of(code) ?? code, code])
+    .sort()
+    .map(([name, value]) => h("option", { value, selected: value === current }, name));
+  const list = (/** @type {"seating" | "vocabulary"} */ name) =>
+    h("textarea", { name, rows: 3, value: settings?.[name].join("\n") ?? "" });
+  return [
+    field(
+      "Language",
+      h("select", { name: "language" }, languages),
+      "One that the server's model does not know gets captions and votes, but no estimates.",
+    ),
+    field("Seating", list("seating"), "Who is expected, one a line, in order round the table."),
+    field(
+      "Vocabulary",
+      list("vocabulary"),
+      "Names and terms for the captions to spell right, one a line.",
+    ),
+  ];
+}
+
+/** @param {FormData} values */
+function read(values) {
+  const lines = (/** @type {string} */ name) =>
+    String(values.get(name))
+      .split("\n")
+      .filter((line) => line.trim());
+  return {
+    name: values.get("name"),
+    kind: values.get("kind"),
+    language: values.get("language"),
+    seating: lines("seating"),
+    vocabulary: lines("vocabulary"),
+    words_only: values.has("words_only"),
+    recording: values.has("recording"),
+    retention_days: Number(values.get("retention_days")),
+  };
+}

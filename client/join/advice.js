@@ -1,0 +1,56 @@
+// What to do when something stands between a person and the meeting, in words anyone can follow.
+
+import { h } from "../core/view.js";
+import { notice } from "../parts/controls.js";
+
+const ADVICE = {
+  insecure: [
+    "Your browser will not share a microphone with this link",
+    "It starts with http, and microphones need https. Ask the host for a link that starts with https. They get one by starting the server with --lan.",
+  ],
+  unsupported: [
+    "This browser cannot join meetings",
+    "If you opened the link inside another app, copy it into Chrome, Firefox, Safari or Edge.",
+  ],
+  microphoneDenied: [
+    "Your microphone is blocked",
+    "Click the icon just left of the address at the top of the browser, and allow the microphone. If it is already allowed, look under Privacy in your device's settings and let this browser use it.",
+  ],
+  microphoneMissing: [
+    "No microphone was found",
+    "Plug in a headset or switch on your earphones. Or open this link on your phone.",
+  ],
+  microphoneBusy: [
+    "Your microphone did not start",
+    "Another program may be using it. Close that program, or unplug the microphone and plug it in again.",
+  ],
+  cameraDenied: [
+    "Your camera is blocked",
+    "You can take part without it. To use it, click the icon just left of the address at the top of the browser, and allow the camera.",
+  ],
+  cameraMissing: ["No camera was found", "You can take part without one."],
+  cameraBusy: [
+    "Your camera did not start",
+    "Another program, such as a video call, may be using it. You can take part without it.",
+  ],
+  blocked: [
+    "Your sound is not getting through",
+    "This network may block calls. Turn off any VPN, or try another Wi-Fi or your phone's data. If that fails, tell the host that the server needs open media ports or a TURN relay. This page keeps trying.",
+  ],
+  reconnecting: [
+    "The connection dropped",
+    "You are not being heard. Stay on this page, and you will be back in as soon as your network is.",
+  ],
+  silent: [
+    "No sound is coming from your microphone",
+    "Check for a mute switch on your headset. To pick another microphone, leave and join again.",
+  ],
+};
+
+/** @typedef {keyof typeof ADVICE} Problem */
+
+/** @param {Problem} problem @param {import("../core/view.js").Child} [action] */
+export function advice(problem, action) {
+  const [title, steps] = ADVICE[problem];
+  return notice("warning", h("b", {}, title), h("p", {}, steps), action);
+}

@@ -1,0 +1,144 @@
+// The person's microphone and camera. Opening them sends nothing anywhere.
+
+/** @import { Terms } from "../core/types.js" */
+/** @import { Problem } from "./advice.js" */
+
+export const NO_CAMERA = "none";
+
+const PICTURE = { width: { ideal: 640 }, height: { ideal: 480 }, frameRate: { ideal: 24 } };
+const QUIETEST_DECIBELS = -60;
+
+/** It fires `change` whenever a track, a problem or the list of devices does. */
+export class Devices extends EventTarget {
+  /** @type {MediaStreamTrack | null} */ microphone = null;
+  /** @type {MediaStreamTrack | null} */ camera = null;
+  /** @type {MediaStream | null} */ preview = null;
+  /** @type {MediaDeviceInfo[]} */ available = [];
+  /** @type {{microphone?: Problem, camera?: Problem}} */ problems = {};
+  choice = { microphone: "", camera: "" };
+  lastCamera = "";
+  muted = false;
+  /** @type {AnalyserNode | undefined} */ #analyser;
+  /** @type {Promise<unknown>} */ #queue = Promise.resolve();
+  #sound;
+
+  /** @param {Terms} terms */
+  constructor({ kind, words_only }) {
+    super();
+    this.mayUseCamera = kind === "remote" || !words_only;
+    // At one table the server compares microphones, so browsers must not adjust their levels.
+    const adjusts = kind !== "in_person";
+    this.#sound = {
+      autoGainControl: adjusts,
+      noiseSuppression: adjusts,
+      echoCancellation: adjusts,
+    };
+    navigator.mediaDevices?.addEventListener("devicechange", () => this.#list());
+  }
+
+  /** From 0 to 1. */
+  get level() {
+    if (!this.#analyser || this.muted) return 0;
+    const samples = new Float32Array(this.#analyser.fftSize);
+    this.#analyser.getFloatTimeDomainData(samples);
+    return Math.max(
+      0,
+      1 - (20 * Math.log10(Math.max(...samples.map(Math.abs)))) / QUIETEST_DECIBELS,
+    );
+  }
+
+  /** Opens what is chosen and not yet open. @param {Partial<Devices["choice"]>} [changes] */
+  open(changes = {}) {
+    return this.#inTurn(async () => {
+      if (this.camera) this.lastCamera = this.choice.camera;
+      Object.assign(this.choice, changes);
+      for (const kind of /** @type {const} */ (["microphone", "camera"])) {
+        if (kind in changes) this.#adopt(kind, null);
+      }
+      const wantsCamera = this.mayUseCamera && this.choice.camera !== NO_CAMERA;
+      this.problems = {};
+      if (!isSecureContext) this.problems.microphone = "insecure";
+      else if (!navigator.mediaDevices || !window.RTCPeerConnection)
+        this.problems.microphone = "unsupported";
+      else {
+        // Together they need one prompt. If that fails, asking apart shows which is at fault.
+        if (wantsCamera && !this.camera && !this.microphone)
+          await this.#ask(true, true).catch(() => {});
+        if (!this.microphone)
+          await this.#ask(true, false).catch((e) => this.#fail("microphone", e));
+        if (wantsCamera && !this.camera)
+          await this.#ask(false, true).catch((e) => this.#fail("camera", e));
+      }
+      await this.#list();
+    });
+  }
+
+  /** @param {boolean} muted */
+  mute(muted) {
+    this.muted = muted;
+    if (this.microphone) this.microphone.enabled = !muted;
+    this.dispatchEvent(new Event("change"));
+  }
+
+  close() {
+    return this.#inTurn(async () => {
+      this.#adopt("microphone", null);
+      this.#adopt("camera", null);
+    });
+  }
+
+  /** Two prompts at once would leave a track open that nothing can stop. @param {() => Promise<void>} work */
+  #inTurn(work) {
+    this.#queue = this.#queue.then(work, work);
+    return this.#queue;
+  }
+
+  /** @param {boolean} audio @param {boolean} video */
+  async #ask(audio, video) {
+    const exactly = (/** @type {string} */ id) => (id ? { deviceId: { exact: id } } : {});
+    const stream = await navigator.mediaDevices.getUserMedia({
+      audio: audio && { ...this.#sound, ...exactly(this.choice.microphone) },
+      video: video && { ...PICTURE, ...exactly(this.choice.camera) },
+    });
+    for (const track of stream.getTracks())
+      this.#adopt(track.kind === "audio" ? "microphone" : "camera", track);
+  }
+
+  /** @param {"microphone" | "camera"} kind @param {MediaStreamTrack | null} track */
+  #adopt(kind, track) {
+    this[kind]?.stop();
+    this[kind] = track;
+    const instead = kind === "camera" ? NO_CAMERA : "";
+    track?.addEventListener("ended", () => this.open({ [kind]: instead })); // it was unplugged
+    if (kind === "camera") this.preview = track && new MediaStream([track]);
+    else this.#meter(track);
+    this.mute(this.muted);
+  }
+
+  /** @param {MediaStreamTrack | null} track */
+  #meter(track) {
+    /** @type {AudioContext | undefined} */ (this.#analyser?.context)?.close();
+    this.#analyser = undefined;
+    if (!track) return;
+    const context = new AudioContext();
+    this.#analyser = context.createAnalyser();
+    context.createMediaStreamSource(new MediaStream([track])).connect(this.#analyser);
+    addEventListener("click", () => context.state === "suspended" && context.resume(), {
+      once: true,
+    });
+  }
+
+  /** @param {"microphone" | "camera"} kind @param {Error} error */
+  #fail(kind, { name }) {
+    this.lastCamera = this.choice[kind] = ""; // trying again takes whichever there is
+    if (["NotAllowedError", "SecurityError"].includes(name)) this.problems[kind] = `${kind}Denied`;
+    else if (["NotFoundError", "OverconstrainedError"].includes(name))
+      this.problems[kind] = `${kind}Missing`;
+    else this.problems[kind] = `${kind}Busy`;
+  }
+
+  async #list() {
+    this.available = (await navigator.mediaDevices?.enumerateDevices()) ?? [];
+    this.dispatchEvent(new Event("change"));
+  }
+}

@@ -1,0 +1,56 @@
+import { h } from "../core/view.js";
+import { icon } from "../parts/icons.js";
+
+/** @import { Devices } from "./devices.js" */
+/** @import { Call } from "./mesh.js" */
+
+/** @param {Devices} devices @param {string} name */
+export function ownTile({ preview, muted }, name) {
+  return h(
+    "div",
+    { class: "tile own", key: "own" },
+    preview ? video(preview) : icon("camera-off", "No camera"),
+    name && caption(`${name} (you)`, muted),
+  );
+}
+
+/** @param {[string, Call]} entry */
+export function callTile([name, { id, peer, stream, hasCamera, isMuted }]) {
+  const isUp = peer.connectionState === "connected";
+  const trouble = peer.connectionState === "failed" ? "this network blocks the call" : "connecting";
+  return h(
+    "div",
+    { class: "tile", key: id },
+    // A video element waits for a first picture before it plays any sound.
+    isUp && h("audio", { srcObject: stream, autoplay: true }),
+    hasCamera && isUp ? video(stream) : icon("camera-off", "No camera"),
+    caption(isUp ? name : `${name}: ${trouble}`, isMuted),
+  );
+}
+
+/** Moved by `main`, too often for a repaint. */
+export function levelMeter() {
+  const bar = h("progress", { id: "level", max: 1, "aria-label": "Microphone level" });
+  return h("div", { class: "level" }, icon("microphone"), bar);
+}
+
+/** @param {MediaStream} srcObject */
+function video(srcObject) {
+  return h("video", {
+    muted: true,
+    srcObject,
+    autoplay: true,
+    playsinline: true,
+    "aria-hidden": true,
+  });
+}
+
+/** @param {string} text @param {boolean} isMuted */
+function caption(text, isMuted) {
+  return h(
+    "span",
+    { class: "caption" },
+    isMuted && icon("microphone-off", "Muted"),
+    h("bdi", {}, text),
+  );
+}

@@ -1,0 +1,54 @@
+// A stance's direction is its shape, and its certainty is its outline, so colour is never alone.
+
+import { h } from "../core/view.js";
+import { button } from "./controls.js";
+import { icon } from "./icons.js";
+
+/** @import { Certainty } from "../core/meeting.js" */
+/** @import { Label } from "../core/types.js" */
+
+/** @type {Record<Label, string>} */
+export const VERBS = { support: "supports", oppose: "opposes", neutral: "takes no side" };
+
+/** @param {string} text @param {Label} label @param {Certainty} certainty */
+export function mark(text, label, certainty) {
+  const meaning = `${VERBS[label]}, ${certainty}`;
+  return h(
+    "span",
+    { class: `mark ${label} ${certainty}`, title: `${text}: ${meaning}`, key: text },
+    icon(label),
+    h("bdi", {}, text),
+    h("span", { class: "unseen" }, `: ${meaning}`),
+    certainty === "confirmed" && icon("check"),
+  );
+}
+
+export function legend() {
+  /** @type {Certainty[]} */
+  const certainties = ["provisional", "estimated", "confirmed"];
+  const marks = certainties.map((each) => mark(each, "support", each));
+  return h("span", { class: "legend", "aria-hidden": true }, marks);
+}
+
+/**
+ * @param {string} about Names the group for screen readers.
+ * @param {Label | undefined} confirmed
+ * @param {(label: Label) => unknown} choose
+ * @param {string} [neither]
+ */
+export function stancePicker(about, confirmed, choose, neither = "Neither") {
+  /** @type {[Label, string][]} */
+  const options = [
+    ["support", "Support"],
+    ["oppose", "Oppose"],
+    ["neutral", neither],
+  ];
+  const buttons = options.map(([label, text]) =>
+    button(text, () => choose(label), {
+      icon: label,
+      class: label,
+      "aria-pressed": label === confirmed,
+    }),
+  );
+  return h("div", { class: "picker", role: "group", "aria-label": about }, buttons);
+}
