@@ -56,9 +56,9 @@ def test_a_failing_recogniser_costs_only_that_utterance(models, monkeypatch):
 
 
 def test_a_resumed_meeting_carries_on_its_clock_and_numbers(models):
-    events = run(models, resume=Resume(time=100, seq=40, utterances=7))
+    events = run(models, resume=Resume(time=100, utterances=7))
     first = latest(events, "utterance")[0]
-    assert (events[0].seq, first["id"], int(first["start"])) == (41, "u8", 100)
+    assert (first["id"], int(first["start"])) == ("u8", 100)
 
 
 def test_words_only_uses_no_audio_evidence(models):

@@ -18,13 +18,17 @@ class Microphones:
 
     def check(self, time: float, audio: Mapping[str, Samples]) -> list[Health]:
         news = []
+        for speaker in self._last_sound.keys() - audio.keys():
+            self._last_sound[speaker] = time  # muted on purpose
         for speaker, samples in audio.items():
             if speaker not in self._last_sound or np.abs(samples).max() > _FAINTEST:
                 news += self.forget(speaker)
                 self._last_sound[speaker] = time
             elif time - self._last_sound[speaker] > _DEAD_SECONDS and speaker not in self._dead:
                 self._dead.add(speaker)
-                message = f"No sound comes from {speaker}'s microphone. It may be muted or broken."
+                message = (
+                    f"No sound comes from {speaker}'s microphone. It may be switched off or broken."
+                )
                 news.append(
                     Health(id=_id(speaker), state="broken", speaker=speaker, message=message)
                 )

@@ -27,10 +27,9 @@ MOST_PEOPLE = 16
 
 @dataclass(frozen=True, slots=True)
 class Resume:
-    """Where a meeting left off: its clock, its last `seq`, and its highest utterance number."""
+    """Where a meeting left off: its clock and its highest utterance number."""
 
     time: float = 0
-    seq: int = 0
     utterances: int = 0
 
 
@@ -61,7 +60,7 @@ class Pipeline:
         self._latest: dict[str, SpeechWork] = {}  # each person's latest utterance
         self._cameras: dict[str, Camera] = {}
         self._pending: list[Pending] = []
-        self._seq = count(resume.seq + 1)
+        self._seq = count(1)
         self._fault: str | None = None
 
     @property
