@@ -25,7 +25,8 @@ _FRAME_SAMPLES = 2 * HOP
 _TRAILING_FRAMES = 15  # silence kept whole, so that the end of speech is heard as one
 _STAND_INS = 96
 _PEAK = 0.25  # every utterance is scaled to this, so that a microphone's gain changes no word
-_TOKENS_PER_SECOND = 9  # twice brisk speech: only a loop gets this far
+# Only a loop gets this far. Other scripts than the Latin take several tokens for a character.
+_TOKENS_PER_SECOND, _MULTILINGUAL_TOKENS_PER_SECOND = 9, 30
 _SPARE_TOKENS = 10
 _GUESSED_TOKENS = 6  # checking this many at once costs little more than decoding one
 
@@ -100,7 +101,7 @@ class Whisper:
         before = [self._marks["startofprev"], *context] if context else []
         prompt = before + self._prompt
         state = self._encode(samples)
-        limit = _SPARE_TOKENS + _TOKENS_PER_SECOND * len(samples) // SAMPLE_RATE
+        limit = self._most_tokens(len(samples), len(prompt))
         logits = self._decode(state, prompt, position=0)
         p_no_speech = float(np.exp(_log_softmax(logits[len(before)])[self._no_speech]))
         logits = logits[-1:]
@@ -125,6 +126,12 @@ class Whisper:
             guessed = _continuation(tokens, guess)
             position = len(prompt) + len(tokens) - 1
             logits = self._decode(state, [tokens[-1], *guessed], position)
+
+    def _most_tokens(self, samples: int, prompt: int) -> int:
+        multilingual = self._settings["is_multilingual"]
+        rate = _MULTILINGUAL_TOKENS_PER_SECOND if multilingual else _TOKENS_PER_SECOND
+        room: int = self._settings["max_target_positions"] - prompt - _GUESSED_TOKENS
+        return min(_SPARE_TOKENS + rate * samples // SAMPLE_RATE, room)
 
     def _encode(self, samples: Samples) -> dict[str, Vectors]:
         kept = len(samples) // _FRAME_SAMPLES + _TRAILING_FRAMES
