@@ -6,8 +6,17 @@ import sys
 import pytest
 
 from benchmarks import scoring
+from hearhear.pipeline import Models
 from hearhear.sources.replay import replay
-from tests.scenes import AGREEMENT, SHARED, latest, needs_shared, scene, write_folder
+from tests.scenes import (
+    AGREEMENT,
+    SHARED,
+    latest,
+    needs_shared,
+    scene,
+    words_by_speaker,
+    write_folder,
+)
 
 
 def hearhear(*arguments, **env):
@@ -88,3 +97,20 @@ def test_real_headsets_give_each_person_their_own_words(models):
 def test_real_calls_are_transcribed_well(models):
     error_rate, _ = scored([path for path in (SHARED / "calls").iterdir() if path.is_dir()], models)
     assert error_rate <= 0.15
+
+
+def test_minutes_exports_and_highlights_come_from_one_run(meeting, tmp_path):
+    html, table, sound = (tmp_path / name for name in ("a.HTML", "a.csv", "a.m4a"))
+    run = hearhear("replay", meeting, "--report", html, "--report", table, "--highlights", sound)
+    assert run.returncode == 0, run.stderr
+    assert "Ben</bdi> supports" in html.read_text("utf-8")
+    assert ",support,estimated," in table.read_text("utf-8")
+    assert "good idea" in " ".join(words_by_speaker(replay(sound, Models.load())).values())
+
+
+def test_a_report_never_replaces_the_transcript_that_it_is_made_from(tmp_path):
+    (path := tmp_path / "m.vtt").write_text(text := "WEBVTT\n\n00:01.000 --> 00:02.000\nA: Hi.\n")
+    assert_refused(hearhear("replay", path, "--report", path), path, "part of the recording")
+    assert_refused(hearhear("replay", path, "--report", tmp_path / "m.pdf"), "m.pdf", ".html")
+    assert_refused(hearhear("replay", path, "--highlights", tmp_path / "m.mp4"), "no sound")
+    assert path.read_text() == text

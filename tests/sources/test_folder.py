@@ -1,4 +1,3 @@
-import av
 import numpy as np
 import pytest
 from scipy.io import wavfile
@@ -8,26 +7,18 @@ from hearhear.errors import UserError
 from hearhear.sources.folder import find_people
 from hearhear.sources.media import read_audio
 from tests.scenes import line, write_folder
-
-
-def write_film(path):
-    with av.open(path, "w") as container:
-        picture = container.add_stream("mpeg4", 10, width=64, height=48)
-        sound = container.add_stream("aac", 16000, layout="mono")
-        frame = av.AudioFrame.from_ndarray(line("yes")[None], "fltp", "mono")
-        frame.sample_rate = 16000
-        container.mux(picture.encode(av.VideoFrame(64, 48, "yuv420p")) + picture.encode())
-        container.mux(sound.encode(frame) + sound.encode())
+from tests.sources.files import write_media
 
 
 def test_files_with_one_stem_are_one_person_and_strays_are_ignored(tmp_path):
     write_folder(tmp_path, {"Ana": line("yes"), "Zoe\u0308": line("no")})
     (tmp_path / "Ana.wav").rename(tmp_path / "Ana.WAV")
-    write_film(tmp_path / "Ana.mp4")
-    write_film(tmp_path / "Ben.mp4")
+    write_media(tmp_path / "Ana.mp4", line("yes"), film=True)
+    write_media(tmp_path / "Ben.mp4", line("yes"), film=True)
     for stray in "notes.txt", ".DS_Store", "._Ana.wav":
         (tmp_path / stray).write_text("stray")
-    assert [(p.name, p.audio.suffix, p.video and p.video.name) for p in find_people(tmp_path)] == [
+    people = find_people(tmp_path)
+    assert [(p.name, p.audio.path.suffix, p.video and p.video.path.name) for p in people] == [
         ("Ana", ".WAV", "Ana.mp4"),
         ("Ben", ".mp4", "Ben.mp4"),
         ("Zoë", ".wav", None),

@@ -1,68 +1,120 @@
 """`hearhear replay`"""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Annotated, BinaryIO
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
 from hearhear.cli import options
+from hearhear.cli.outputs import check_ending, check_outputs, replacing
 from hearhear.errors import UserError
 
+if TYPE_CHECKING:
+    from hearhear.events import Event
+
 _STDOUT = Path("-")
+_PATH_HELP = (
+    "A folder or zip with one media file for each person, a single recording, a WebVTT or SRT "
+    "transcript, or a meeting of a corpus."
+)
+_REPORT_HELP = "Write minutes (.html, .md) or an export (.csv, .vtt, .eaf, .jsonl). Repeat it."
+_HIGHLIGHTS_HELP = "Cut the key statements into a video (.mp4, .webm) or sound (.m4a, .mp3)."
+_CHANNELS_HELP = "Whether a single file has a person on each channel or track, or is a mix."
 
 
 def replay(
-    path: Annotated[
-        Path,
-        Argument(help="A folder with one media file for each person, one file, or a transcript."),
-    ],
+    path: Annotated[Path, Argument(help=_PATH_HELP)],
     events: Annotated[
         Path | None, Option(metavar="FILE", help="Write the events as JSON Lines; - is stdout.")
     ] = None,
+    report: Annotated[list[Path] | None, Option(metavar="FILE", help=_REPORT_HELP)] = None,
+    highlights: Annotated[Path | None, Option(metavar="FILE", help=_HIGHLIGHTS_HELP)] = None,
+    share: Annotated[
+        float, Option(min=0.01, max=1, help="The highlights' share of the meeting's length.")
+    ] = 0.2,
+    names: Annotated[bool, Option(help="Name people in the summary and the reports.")] = True,
+    channels: Annotated[Literal["auto", "people", "mix"], Option(help=_CHANNELS_HELP)] = "auto",
     model: options.Model = None,
     language: options.Language = "en",
     recogniser: options.Recogniser = None,
 ) -> None:
     """Analyse a recording, and print who supported what."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from hearhear.cli.summary import print_summary
     from hearhear.pipeline import Models
-    from hearhear.sources import replay as source
-    from hearhear.sources.folder import is_media
-    from hearhear.sources.transcript import is_transcript
+    from hearhear.report.cuts import choose_cuts
+    from hearhear.report.exports import FORMATS
+    from hearhear.report.highlights import CODECS, write_highlights
+    from hearhear.report.nameless import without_names
+    from hearhear.report.record import Record
+    from hearhear.sources.names import is_media, is_transcript, printable
+    from hearhear.sources.recording import open_recording
+    from hearhear.sources.replay import analyse
 
+    reports = report or []
     if events and (is_media(events) or is_transcript(events)):
         raise UserError(f"--events would write JSON over {events}. Name a .jsonl file.")
-    console = Console(stderr=True)
-    bar = Progress(console=console, transient=True, redirect_stdout=False)
-    task = bar.add_task("Analysing", total=None)
-    played = source.replay(
-        path,
-        Models.load(model, language, recogniser),
-        lambda seconds, total: bar.update(task, completed=seconds, total=total or None),
-    )
-    latest = {}
-    with _opened(events) as output, bar:
+    if not names and (events or highlights):
+        raise UserError(
+            "--no-names cannot hide people in --events or --highlights. "
+            "For events without names, use --report FILE.jsonl."
+        )
+    for file in reports:
+        check_ending("--report", file, [f".{ending}" for ending in FORMATS])
+    if highlights:
+        check_ending("--highlights", highlights, CODECS)
+
+    with open_recording(path, channels) as recording:
+        outputs = [file for file in (events, *reports, highlights) if file and file != _STDOUT]
+        check_outputs(outputs, path, [path, *recording.files])
+        if highlights and not recording.sounds:
+            raise UserError(f"{path} comes with no sound to cut. Put its recording beside it.")
+        models = Models.load(model, language, recogniser)
+        with _progress("Analysing") as progress:
+            played = _logged(analyse(recording, models, progress), events)
+            title = printable(path.resolve().name if path.is_dir() else path.stem)
+            record = Record(played, title, recording.seconds)
+        record = record if names else without_names(record)
+        for file in reports:
+            with replacing(file) as draft:
+                draft.write_bytes(FORMATS[file.suffix.lower()[1:]].render(record).encode())
+        if events != _STDOUT:
+            print_summary(record)
+        for note in record.notes:
+            print(f"Note: {note}", file=sys.stderr)
+        if highlights:
+            with replacing(highlights) as draft, _progress("Cutting") as progress:
+                write_highlights(draft, record, recording, choose_cuts(record, share), progress)
+
+
+def _logged(played: Iterable["Event"], path: Path | None) -> Iterator["Event"]:
+    with ExitStack() as stack:
+        output = sys.stdout.buffer if path == _STDOUT else None
+        if path and not output:
+            output = stack.enter_context(stack.enter_context(replacing(path)).open("wb"))
         for event in played:
-            latest[event.type, event.id] = event
             if output:
                 output.write(event.model_dump_json().encode() + b"\n")
-    if events != _STDOUT:
-        print_summary(list(latest.values()))
+            yield event
 
 
 @contextmanager
-def _opened(path: Path | None) -> Iterator[BinaryIO | None]:
-    if path is None or path == _STDOUT:
-        yield sys.stdout.buffer if path else None
-        return
+def _progress(what: str) -> Iterator[Callable[[float, float], None]]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    # It appears with the first step, so that it does not run over a model's download.
+    bar = Progress(console=console, transient=True, redirect_stdout=False)
+    task = bar.add_task(what, total=None)
+
+    def show(done: float, total: float) -> None:
+        bar.start()
+        bar.update(task, completed=done, total=total or None)
+
     try:
-        with path.open("wb") as file:
-            yield file
-    except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror}. Name another file.") from error
+        yield show
+    finally:
+        bar.live.stop()

@@ -1,35 +1,56 @@
-"""A meeting as text for the terminal: the transcript, with flags and marks."""
+"""A meeting as text for the terminal: the transcript with its marks, and then the minutes."""
 
-from collections import defaultdict
+import sys
+from io import TextIOWrapper
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from hearhear.events import Event, Importance, Stance, Utterance
+from hearhear.report.minutes import sections
+from hearhear.report.record import Point, Record, clock
 
-_MARKS = {"support": ("+", "supports", "green"), "oppose": ("-", "opposes", "red")}
+_MARKS = {"support": ("+", "green"), "oppose": ("-", "red"), "neutral": ("=", "dim")}
 
 
-def print_summary(events: list[Event]) -> None:
-    """`events` holds the latest of each type and id."""
-    said = {event.id: event for event in events if isinstance(event, Utterance) and event.text}
-    flagged = {event.id for event in events if isinstance(event, Importance) and event.important}
-    answers = defaultdict(list)
-    for event in events:
-        if isinstance(event, Stance) and event.label in _MARKS and event.response in said:
-            answers[event.statement].append((event, said[event.response]))
-
-    table = Table.grid(padding=(0, 1))
-    for utterance in sorted(said.values(), key=lambda utterance: utterance.start):
-        is_key = utterance.id in flagged
-        words = Text(utterance.text, style="bold" if is_key else "")
-        for stance, response in answers[utterance.id]:
-            sign, verb, colour = _MARKS[stance.label]
-            words.append(f'\n  {sign} {stance.speaker} {verb}: "{response.text}"', colour)
-        minutes, seconds = divmod(int(utterance.start), 60)
-        table.add_row(f"{minutes}:{seconds:02}", Text(utterance.speaker), "*" * is_key, words)
+def print_summary(record: Record) -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal can show every script
     console = Console(highlight=False)
-    console.print(table if said else "No speech was found.")
-    if flagged or answers:
-        console.print("\n* key statement, + support, - opposition. All are estimates.", style="dim")
+    if not record.said:
+        console.print("No speech was found.")
+        return
+    console.print("Transcript", style="bold underline")
+    console.print(_transcript(record))
+    for heading, points in sections(record).items():
+        if points:
+            console.print(f"\n{heading}", style="bold underline")
+            console.print(_points(points))
+    console.print("\nTalk time", style="bold underline")
+    console.print(Text(", ".join(f"{name} {clock(time)}" for name, time in record.talk.items())))
+    console.print("\n* key statement, + support, - opposition. All are estimates.", style="dim")
+
+
+def _transcript(record: Record) -> Table:
+    answered = {point.lines[-1].id: point for point in record.points}
+    table = Table.grid(padding=(0, 1))
+    for line in record.said.values():
+        is_key = line.id in record.importance and record.importance[line.id].important
+        words = Text(line.text, style="bold" if is_key else "")
+        for position in answered[line.id].positions if line.id in answered else ():
+            sign, colour = _MARKS[position.label]
+            words.append(f" [{sign}{position.speaker}]", colour)
+        table.add_row(clock(line.start), Text(line.speaker), "*" * is_key, words)
+    return table
+
+
+def _points(points: list[Point]) -> Table:
+    table = Table.grid(padding=(0, 1))
+    for point in points:
+        words = Text(point.text)
+        for position in point.positions:
+            sign, colour = _MARKS[position.label]
+            quote = f': "{position.response.text}"' if position.response else ""
+            words.append(f"\n  {sign} {position.speaker} {position.verb}{quote}", colour)
+        table.add_row(clock(point.start), Text(point.tally.speaker), words)
+    return table

@@ -1,8 +1,10 @@
 """Decodes audio and video, from files and from the network, into the pipeline's signals."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -10,25 +12,56 @@ from av.container import InputContainer
 
 from hearhear.errors import UserError
 from hearhear.signals import SAMPLE_RATE, Pixels, Samples
+from hearhear.sources.endings import ends_early
 
 _LONGEST_SIDE = 640  # the face model works from a 192-pixel crop
 _GAP_SAMPLES = SAMPLE_RATE // 20  # containers round their timestamps, so less is not a gap
+# A playlist dressed as a recording must not make FFmpeg open what it names.
+_PLAYLISTS = {"concat", "dash", "hls", "imf", "sdp", "vobsub", "webm_dash_manifest"}
+_OPTIONS = {
+    "protocol_whitelist": "file",
+    "format_whitelist": ",".join(av.formats_available - _PLAYLISTS),
+}
+
+CutOff = Callable[[float], None]
+"""Told the second at which a file stops being readable."""
+
+
+@dataclass(frozen=True, slots=True)
+class Track:
+    """One sound or picture in a file. `offset` is the file's time at the meeting's start."""
+
+    path: Path
+    stream: int = 0
+    channel: int | None = None
+    offset: float = 0
 
 
 class Downmixer:
     """Turns one stream's frames into mono at the pipeline's sample rate."""
 
-    def __init__(self) -> None:
-        self._resampler = av.AudioResampler("fltp", rate=SAMPLE_RATE)
+    def __init__(self, channel: int | None = None) -> None:
+        self._channels = slice(None) if channel is None else slice(channel, channel + 1)
+        self._resampler = av.AudioResampler("flt", rate=SAMPLE_RATE)
+        self._shape: tuple[str, str, int] | None = None
 
     def convert(self, frame: av.AudioFrame | None) -> Samples:
         """None flushes the resampler."""
-        parts = [part.to_ndarray().mean(axis=0) for part in self._resampler.resample(frame)]
+        if frame:
+            shape = frame.format.name, frame.layout.name, frame.sample_rate
+            if shape != self._shape:  # a stream may change its rate or channels as it goes
+                self._shape, self._resampler = shape, av.AudioResampler("flt", rate=SAMPLE_RATE)
+        parts = [self._mono(part) for part in self._resampler.resample(frame)]
         return np.nan_to_num(np.concatenate([np.empty(0), *parts], dtype=np.float32))
 
+    def _mono(self, part: av.AudioFrame) -> Samples:
+        channels = part.to_ndarray().reshape(part.samples, -1)[:, self._channels]
+        count = channels.shape[1]
+        return np.asarray(channels @ np.full(count, 1 / (count or 1), np.float32), np.float32)
 
-def upright_pixels(frame: av.VideoFrame) -> Pixels:
-    scale = min(1, _LONGEST_SIDE / max(frame.width, frame.height))
+
+def upright_pixels(frame: av.VideoFrame, longest_side: int = _LONGEST_SIDE) -> Pixels:
+    scale = min(1, longest_side / max(frame.width, frame.height))
     width, height = round(frame.width * scale), round(frame.height * scale)
     pixels = frame.reformat(width, height, "rgb24").to_ndarray()
     return np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)), np.uint8)
@@ -37,9 +70,8 @@ def upright_pixels(frame: av.VideoFrame) -> Pixels:
 @contextmanager
 def open_media(path: Path) -> Iterator[InputContainer]:
     try:
-        # A playlist dressed as a recording must not make FFmpeg fetch what it names.
-        options = {"protocol_whitelist": "file"}
-        with av.open(str(path.absolute()), options=options, metadata_errors="ignore") as container:
+        name = str(path.absolute())
+        with av.open(name, options=dict(_OPTIONS), metadata_errors="ignore") as container:
             yield container
     except av.FFmpegError as error:
         raise UserError(
@@ -48,45 +80,87 @@ def open_media(path: Path) -> Iterator[InputContainer]:
         ) from error
 
 
-def _audio_chunks(path: Path) -> Iterator[Samples]:
-    """Back-to-back audio from the file's start, with silence where its timestamps jump."""
-    with open_media(path) as container:
-        downmixer = Downmixer()
-        position = 0.0
-        for frame in container.decode(audio=0):
-            if frame.time is not None:
-                gap = round((frame.time - _start(container) - position) * SAMPLE_RATE)
+def audio_frames(
+    source: Track | Path, size: int, cut_off: CutOff = lambda _: None
+) -> Iterator[Samples]:
+    """A track's audio in frames of `size` samples, the last one padded."""
+    parts: list[Samples] = []
+    held = 0
+    for chunk in _audio_chunks(_track(source), cut_off):
+        parts.append(chunk)
+        if (held := held + len(chunk)) >= size:
+            samples, whole = np.concatenate(parts), held - held % size
+            yield from samples[:whole].reshape(-1, size)
+            parts, held = [samples[whole:]], held - whole
+    if held:
+        yield np.pad(np.concatenate(parts), (0, size - held))
+
+
+def read_audio(source: Track | Path) -> Samples:
+    return np.concatenate(list(_audio_chunks(_track(source), lambda _: None)))
+
+
+def video_frames(source: Track | Path, start: float = 0) -> Iterator[tuple[float, av.VideoFrame]]:
+    """Each frame with its meeting time, from `start` or a little before."""
+    track = _track(source)
+    with open_media(track.path) as container:
+        origin = _start(container) + track.offset
+        if start + track.offset > 0:
+            container.seek(round((origin + start) * av.time_base))
+        for packet in _packets(container, container.streams.video[track.stream]):
+            for frame in _decoded(packet):
+                if isinstance(frame, av.VideoFrame) and (frame.time or 0) >= origin - 0.001:
+                    yield max((frame.time or 0) - origin, 0), frame
+
+
+def _track(source: Track | Path) -> Track:
+    return Track(source) if isinstance(source, Path) else source
+
+
+def _audio_chunks(track: Track, cut_off: CutOff) -> Iterator[Samples]:
+    """Back-to-back audio from the meeting's start, with silence where the timestamps jump."""
+    skipped = round(track.offset * SAMPLE_RATE)
+    yield from _silence(-skipped)
+    for chunk in _whole_file(track, cut_off):
+        yield chunk[max(skipped, 0) :]
+        skipped -= len(chunk)
+
+
+def _whole_file(track: Track, cut_off: CutOff) -> Iterator[Samples]:
+    with open_media(track.path) as container:
+        stream, downmixer = container.streams.audio[track.stream], Downmixer(track.channel)
+        position, origin = 0.0, _start(container)
+        for packet in _packets(container, stream):
+            for frame in _decoded(packet):
+                assert isinstance(frame, av.AudioFrame)
+                gap = round(((frame.time or 0) - origin - position) * SAMPLE_RATE)
                 if gap > _GAP_SAMPLES:
-                    for at in range(0, gap, SAMPLE_RATE):
-                        yield np.zeros(min(SAMPLE_RATE, gap - at), np.float32)
+                    yield from _silence(gap)
                     position += gap / SAMPLE_RATE
-            position += frame.samples / frame.sample_rate
-            yield downmixer.convert(frame)
+                position += frame.samples / frame.sample_rate
+                yield downmixer.convert(frame)
         yield downmixer.convert(None)
+        if ends_early(track.path, stream, position):
+            cut_off(position - track.offset)
 
 
-def audio_frames(path: Path, size: int) -> Iterator[Samples]:
-    """A file's audio in frames of `size` samples, the last one padded."""
-    rest = np.empty(0, np.float32)
-    for chunk in _audio_chunks(path):
-        samples = np.concatenate([rest, chunk])
-        whole = len(samples) - len(samples) % size
-        yield from samples[:whole].reshape(-1, size)
-        rest = samples[whole:]
-    if len(rest):
-        yield np.pad(rest, (0, size - len(rest)))
+def _packets(container: InputContainer, stream: av.stream.Stream) -> Iterator["av.Packet[Any]"]:
+    try:
+        yield from container.demux(stream)
+    except (av.InvalidDataError, av.EOFError):
+        return  # the rest of a cut-off file
 
 
-def read_audio(path: Path) -> Samples:
-    return np.concatenate(list(_audio_chunks(path)))
+def _decoded(packet: "av.Packet[Any]") -> Iterable[object]:
+    try:
+        return list(packet.decode())
+    except (av.InvalidDataError, av.EOFError):
+        return ()  # a damaged packet leaves a gap, as a lost one does
 
 
-def video_frames(path: Path) -> Iterator[tuple[float, av.VideoFrame]]:
-    """Each frame, with its seconds from the file's start."""
-    with open_media(path) as container:
-        for frame in container.decode(video=0):
-            if frame.time is not None:
-                yield frame.time - _start(container), frame
+def _silence(length: int) -> Iterator[Samples]:
+    for at in range(0, length, SAMPLE_RATE):
+        yield np.zeros(min(SAMPLE_RATE, length - at), np.float32)
 
 
 def _start(container: InputContainer) -> float:

@@ -8,13 +8,14 @@ from itertools import zip_longest
 from pathlib import Path
 
 from hearhear.audio.voice import FRAME_SAMPLES, FRAME_SECONDS
-from hearhear.events import Event
+from hearhear.events import Event, Health
 from hearhear.meeting.observations import Joined, Speech
 from hearhear.pipeline import Models, Pipeline
 from hearhear.signals import Picture
-from hearhear.sources.folder import Person, find_people
+from hearhear.sources.folder import Person
+from hearhear.sources.limits import check_length
 from hearhear.sources.media import audio_frames, upright_pixels, video_frames
-from hearhear.sources.transcript import is_transcript, read_transcript
+from hearhear.sources.recording import Recording, open_recording
 
 Progress = Callable[[float, float], None]
 """Told the seconds played and the seconds in all."""
@@ -23,13 +24,20 @@ _MOST_PENDING = 48  # enough to keep the workers busy, while memory stays flat
 
 
 def replay(path: Path, models: Models, progress: Progress = lambda *_: None) -> Iterator[Event]:
-    """Checks `path` and loads the encoders at once, and plays as the events are taken."""
+    with open_recording(path) as recording:
+        yield from analyse(recording, models, progress)
+
+
+def analyse(
+    recording: Recording, models: Models, progress: Progress = lambda *_: None
+) -> Iterator[Event]:
+    """Loads the encoders at once, and plays as the events are taken. `progress` may raise."""
     pipeline = Pipeline(models, live=False)
-    if is_transcript(path):
-        return _events(pipeline, _play_transcript(pipeline, read_transcript(path)), progress)
-    people = find_people(path)
+    pipeline.tell(*recording.notes)
+    if recording.turns:
+        return _events(pipeline, _play_transcript(pipeline, recording.turns), progress)
     models.warm_up()
-    return _events(pipeline, _play_media(pipeline, people), progress)
+    return _events(pipeline, _play_media(pipeline, recording.people), progress)
 
 
 def _events(
@@ -62,7 +70,11 @@ def _play_media(pipeline: Pipeline, people: list[Person]) -> Iterator[tuple[floa
     for person in people:
         pipeline.join(person.name)
     total = max(person.seconds for person in people)
-    sounds = {p.name: audio_frames(p.audio, FRAME_SAMPLES) for p in people if p.audio}
+    sounds = {
+        p.name: audio_frames(p.audio, FRAME_SAMPLES, partial(_note_cut, pipeline, p.name))
+        for p in people
+        if p.audio
+    }
     ticks = zip_longest(*sounds.values())
     pictures = merge(*map(_pictures, people), key=lambda picture: picture[1])
     upcoming = next(pictures, None)
@@ -72,7 +84,13 @@ def _play_media(pipeline: Pipeline, people: list[Person]) -> Iterator[tuple[floa
             upcoming = next(pictures, None)
         heard = zip(sounds, frames, strict=False)
         pipeline.hear({name: frame for name, frame in heard if frame is not None})
+        check_length("The recording", pipeline.time)  # its files need not state their length
         yield pipeline.time, total
+
+
+def _note_cut(pipeline: Pipeline, speaker: str, seconds: float) -> None:
+    message = f"The recording of {speaker} is cut off after {seconds:.0f} s, and was read that far."
+    pipeline.tell(Health(id=f"cut-{speaker}", state="broken", speaker=speaker, message=message))
 
 
 def _pictures(person: Person) -> Iterator[tuple[str, float, Picture]]:

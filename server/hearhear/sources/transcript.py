@@ -1,74 +1,107 @@
-"""Reads a WebVTT transcript whose cues name their speakers in voice tags."""
+"""Reads WebVTT and SRT, with speakers in voice tags (Teams) or before a colon (Zoom)."""
 
+import codecs
 import html
 import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
 from operator import itemgetter
 from pathlib import Path
 
 from hearhear.errors import UserError
 from hearhear.meeting.observations import Speech
+from hearhear.sources.limits import (
+    MOST_NAMED_SPEAKERS,
+    MOST_TEXT_BYTES,
+    check_length,
+    check_people,
+)
+from hearhear.sources.names import printable
 
 UNNAMED = "Unknown speaker"
 
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
-_TAG = re.compile(r"<[^<>]*>")
+_TAG = re.compile(r"<(?:/?[a-zA-Z]|\d+:)[^<>]*>|\{\\an?\d+\}")
+_NAME_FIRST = re.compile(r"([^:\uff1a]{1,80})(?::(?: |$)|\uff1a)(.*)")
 _MEANT_AS_TIMING = re.compile(r"\s*\d+:.{0,30}-->")
+_START_OF_TIMING = re.compile(r"\d+(:[\d:.,]*( -{0,2})?)?")
 _TIMESTAMP = re.compile(r"\b(?:(\d{1,4}):)?(\d\d?):(\d\d?)[.,](\d{1,3})\b")
-_MOST_BYTES = 20_000_000
+
+Line = tuple[float, float, str, str]
+"""Start, end, speaker and words."""
 
 
-def is_transcript(path: Path) -> bool:
-    return path.suffix.lower() == ".vtt" and not path.is_dir()
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    turns: list[Speech]
+    is_cut_off: bool
 
 
-def read_transcript(path: Path) -> list[Speech]:
+def read_transcript(path: Path) -> Transcript:
     """One final utterance for each voice in each cue, in order of starting."""
-    turns = [
+    cues, is_cut_off = _cues(path)
+    lines = [
         (start, end, speaker, text)
-        for start, end, payload in _cues(path)
+        for start, end, payload in cues
         for speaker, text in _voices(payload)
     ]
-    if all(speaker == UNNAMED for *_, speaker, _ in turns):
-        raise UserError(
-            f"{path} does not say who speaks. "
-            "Begin each cue with a voice tag, as in: <v Ana>I agree."
-        )
+    if all(speaker == UNNAMED for _, _, speaker, _ in lines):
+        lines = _named_by_colons(lines)
+    return Transcript(as_turns(path, lines), is_cut_off)
+
+
+def as_turns(path: Path, lines: Iterable[Line]) -> list[Speech]:
+    spoken = sorted((line for line in lines if line[3]), key=itemgetter(0))
+    if not spoken:
+        raise UserError(f"{path} holds no cues with words. Check that it is a transcript.")
+    check_people(path, len({speaker for _, _, speaker, _ in spoken}), MOST_NAMED_SPEAKERS)
+    check_length(path, max(end for _, end, _, _ in spoken))
     return [
         Speech(f"u{number}", speaker, start, end, text, final=True)
-        for number, (start, end, speaker, text) in enumerate(turns, start=1)
+        for number, (start, end, speaker, text) in enumerate(spoken, start=1)
     ]
 
 
-def _cues(path: Path) -> list[tuple[float, float, str]]:
+def read_text(path: Path) -> str:
+    try:
+        if path.stat().st_size > MOST_TEXT_BYTES:
+            raise UserError(f"{path} is over 20 MB, the limit for a transcript. Split it.")
+        # Unlike `bytes.decode`, it lets a cut-off file end in the middle of a character.
+        return codecs.getincrementaldecoder("utf-8-sig")().decode(path.read_bytes())
+    except OSError as error:
+        raise UserError(f"Cannot open {path}: {error.strerror}. Check the path.") from error
+    except UnicodeDecodeError as error:
+        raise UserError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from error
+
+
+def _cues(path: Path) -> tuple[list[tuple[float, float, str]], bool]:
     """Parsed here because FFmpeg's reader stops silently at the first cue that it dislikes."""
     cues: list[tuple[float, float, list[str]]] = []
+    lines = re.split(r"\r\n?|\n", read_text(path))
     in_cue = False
-    for number, line in enumerate(_lines(path), start=1):
-        if _MEANT_AS_TIMING.match(line):
+    for number, line in enumerate(lines, start=1):
+        is_timing = _MEANT_AS_TIMING.match(line)
+        if cues and number == len(lines) and (is_timing or not in_cue):
+            return _joined(cues), bool(is_timing or _START_OF_TIMING.fullmatch(line))
+        if is_timing:
             times = [_seconds(stamp) for stamp in _TIMESTAMP.finditer(line)]
             if len(times) != 2 or times[1] < times[0]:
                 raise UserError(
                     f"{path}, line {number}: cannot use the times {line[:60]!r}. "
                     "Write a start and a later end, as in 00:01:05.000 --> 00:01:07.250."
                 )
+            if in_cue and cues[-1][2][1:][-1:] == [str(len(cues) + 1)]:
+                cues[-1][2].pop()  # this cue's number, with no blank line before it
             cues.append((times[0], times[1], []))
             in_cue = True
         elif in_cue := in_cue and bool(line.strip()):
             cues[-1][2].append(line)
-    if not cues:
-        raise UserError(f"{path} holds no cues. Check that it is a WebVTT transcript.")
-    return sorted(((start, end, " ".join(text)) for start, end, text in cues), key=itemgetter(0))
+    return _joined(cues), False
 
 
-def _lines(path: Path) -> list[str]:
-    try:
-        if path.stat().st_size > _MOST_BYTES:
-            raise UserError(f"{path} is over 20 MB, the limit for a transcript. Split it.")
-        return path.read_text(encoding="utf-8-sig").split("\n")
-    except OSError as error:
-        raise UserError(f"Cannot open {path}: {error.strerror}. Check the path.") from error
-    except UnicodeDecodeError as error:
-        raise UserError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from error
+def _joined(cues: list[tuple[float, float, list[str]]]) -> list[tuple[float, float, str]]:
+    return [(start, end, " ".join(text)) for start, end, text in cues]
 
 
 def _seconds(stamp: re.Match[str]) -> float:
@@ -87,4 +120,24 @@ def _voices(payload: str) -> list[tuple[str, str]]:
 
 
 def _plain(markup: str) -> str:
-    return " ".join(html.unescape(_TAG.sub("", markup)).split())
+    return printable(html.unescape(_TAG.sub("", markup)))
+
+
+def _named_by_colons(lines: list[Line]) -> list[Line]:
+    """Not every colon follows a name, so most cues must have one, and it must look like one."""
+    matches = [_NAME_FIRST.fullmatch(text) for *_, text in lines]
+    counts = Counter(match[1].strip() for match in matches if match)
+    known = {name for name, count in counts.items() if count > 2 or _looks_like_a_name(name)}
+    if 2 * sum(counts[name] for name in known) < len(lines):
+        return lines
+    return [
+        (*line[:2], match[1].strip(), match[2].strip())
+        if match and match[1].strip() in known
+        else line
+        for line, match in zip(lines, matches, strict=True)
+    ]
+
+
+def _looks_like_a_name(text: str) -> bool:
+    words = text.partition("(")[0].split()
+    return len(words) <= 2 or (len(words) <= 6 and not (words[0].islower() or words[-1].islower()))

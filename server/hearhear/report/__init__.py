@@ -1,0 +1,1 @@
+"""Views of a finished meeting's events: minutes, exports and highlights."""

@@ -1,0 +1,167 @@
+"""Cuts a meeting's highlights into one captioned video, or sound alone where there is no camera."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import islice, pairwise, repeat, zip_longest
+from pathlib import Path
+from typing import Any
+
+import av
+import numpy as np
+from av.container import OutputContainer
+
+from hearhear.errors import UserError
+from hearhear.report.cuts import Cut
+from hearhear.report.record import Record
+from hearhear.report.slides import HEIGHT, WIDTH, Caption, captions, draw_slide
+from hearhear.signals import SAMPLE_RATE, Pixels, Samples
+from hearhear.sources.media import Track, audio_frames, upright_pixels, video_frames
+from hearhear.sources.recording import Recording
+
+CODECS = {
+    ".mp4": ("aac", "libx264"),
+    ".mkv": ("aac", "libx264"),
+    ".webm": ("libopus", "libvpx"),
+    ".m4a": ("aac", None),
+    ".mp3": ("libmp3lame", None),
+    ".opus": ("libopus", None),
+    ".wav": ("pcm_s16le", None),
+}
+
+_RATE = 20  # frames a second. Sound moves in the same steps, so the two cannot drift apart
+_STEP = SAMPLE_RATE // _RATE
+_STALE_SECONDS = 1  # a camera with no newer frame than this is off
+_QUICK = {"libx264": {"preset": "veryfast"}, "libvpx": {"deadline": "realtime", "b": "1M"}}
+_FADE = np.minimum(np.arange(_STEP, dtype=np.float32) / 80, 1)  # 5 ms, so that no cut clicks
+
+
+def write_highlights(
+    path: Path,
+    record: Record,
+    recording: Recording,
+    cuts: list[Cut],
+    progress: Callable[[float, float], None] = lambda *_: None,
+) -> None:
+    if not cuts:
+        raise UserError("No statement was rated, so there are no highlights to cut.")
+    sound_codec, picture_codec = CODECS[path.suffix.lower()]
+    has_camera = any(person.video for person in recording.media)
+    spans = [range(round(cut.start * _RATE), round(cut.end * _RATE)) for cut in cuts]
+    heard, reached, written = _mixed(recording.sounds), 0, 0
+    with av.open(path, "w") as output:
+        writer = _Writer(output, sound_codec, picture_codec if has_camera else None)
+        for cut, span in zip(cuts, spans, strict=True):
+            pages = _captions(record, cut)
+            writer.add_subtitles(pages, shift=(written - span.start) / _RATE)
+            pictures = (
+                _pictures(record, recording, cut, span) if writer.film else repeat(("", None))
+            )
+            sounds = islice(heard, span.start - reached, None)
+            for step, samples, (name, picture) in zip(span, sounds, pictures, strict=False):
+                samples = samples * (_FADE if step == span.start else 1)
+                samples = samples * (_FADE[::-1] if step == span[-1] else 1)
+                shown = tuple(page for page in pages if page.start <= step / _RATE < page.end + 0.1)
+                writer.add(written, samples, picture, name, shown)
+                progress(written := written + 1, sum(map(len, spans)))
+            reached = span.stop if span else reached
+        writer.flush()
+
+
+class _Writer:
+    def __init__(self, output: OutputContainer, sound: str, picture: str | None) -> None:
+        self._output = output
+        self.film: Any = None
+        if picture:
+            self.film = output.add_stream(picture, _RATE, _QUICK[picture])
+            self.film.width, self.film.height = WIDTH, HEIGHT
+        self._sound: Any = output.add_stream(sound, SAMPLE_RATE, layout="mono")
+        # A video has its captions drawn in, and players would show a second set over them.
+        can_hold_text = output.format.name in ("mp4", "ipod")
+        self._text = output.add_mux_stream("mov_text") if can_hold_text and not picture else None
+
+    def add(
+        self,
+        step: int,
+        samples: Samples,
+        picture: Pixels | None,
+        name: str,
+        shown: tuple[Caption, ...],
+    ) -> None:
+        sound = av.AudioFrame.from_ndarray(samples[None], "flt", "mono")
+        sound.sample_rate, sound.pts = SAMPLE_RATE, step * _STEP
+        self._output.mux(self._sound.encode(sound))
+        if self.film:
+            slide = np.asarray(draw_slide(picture, name, shown))
+            frame = av.VideoFrame.from_ndarray(slide, "rgb24")
+            frame.pts = step
+            self._output.mux(self.film.encode(frame))
+
+    def add_subtitles(self, pages: list[Caption], shift: float) -> None:
+        if self._text is None:
+            return
+        moments = sorted({round(time * _RATE) for page in pages for time in page[:2]})
+        for start, end in pairwise(moments):
+            middle = (start + end) / 2 / _RATE
+            rows = [row for page in pages if page.start <= middle < page.end for row in page.lines]
+            text = "\n".join(rows).encode()
+            packet: av.Packet[Any] = av.Packet(len(text).to_bytes(2, "big") + text)
+            packet.stream, packet.time_base = self._text, Fraction(1, _RATE)
+            packet.pts = packet.dts = start + round(shift * _RATE)
+            packet.duration = end - start
+            self._output.mux(packet)
+
+    def flush(self) -> None:
+        for stream in filter(None, [self._sound, self.film]):
+            self._output.mux(stream.encode())
+
+
+def _mixed(tracks: list[Track]) -> Iterator[Samples]:
+    silence = np.zeros(_STEP, np.float32)
+    seconds = (audio_frames(track, SAMPLE_RATE) for track in tracks)
+    for frames in zip_longest(*seconds, fillvalue=np.zeros(SAMPLE_RATE, np.float32)):
+        yield from np.tanh(np.sum(frames, axis=0)).reshape(_RATE, _STEP)
+    yield from repeat(silence)
+
+
+def _captions(record: Record, cut: Cut) -> list[Caption]:
+    answers = {
+        position.response.id: (f" {position.verb} ({position.certainty})", position.label)
+        for point in record.points
+        for position in point.positions
+        if position.response and position.label != "neutral"
+    }
+    return [
+        page
+        for line in record.said.values()
+        if cut.start <= line.start < line.end <= cut.end
+        for page in captions(line, *answers.get(line.id, ("", None)))
+    ]
+
+
+def _pictures(
+    record: Record, recording: Recording, cut: Cut, span: range
+) -> Iterator[tuple[str, Pixels | None]]:
+    """For each step, whoever has held the floor longest, and their camera or the room's."""
+    lines = [line for line in record.said.values() if cut.start <= line.start < line.end <= cut.end]
+    cameras = {person.name: person.video for person in recording.people}
+    room = recording.room.video if recording.room else None
+    track: Track | None = None
+    frames: Iterator[Pixels | None] = iter(())
+    speaker = lines[0].speaker
+    for step in span:
+        time = step / _RATE
+        speaker = next((line.speaker for line in lines if line.start <= time < line.end), speaker)
+        if (wanted := cameras.get(speaker) or room) != track:
+            track, frames = wanted, _steady(wanted, step) if wanted else iter(())
+        yield speaker, next(frames, None)
+
+
+def _steady(track: Track, step: int) -> Iterator[Pixels | None]:
+    """The track at `_RATE` from `step` on."""
+    held: tuple[float, av.VideoFrame] | None = None
+    for time, frame in video_frames(track, step / _RATE):
+        while step / _RATE < time:
+            is_fresh = held and step / _RATE - held[0] < _STALE_SECONDS
+            yield upright_pixels(held[1]) if held and is_fresh else None
+            step += 1
+        held = time, frame

@@ -1,0 +1,54 @@
+"""Reads one meeting in the trainer's corpus layout."""
+
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from hearhear.errors import UserError, first_problem
+from hearhear.meeting.observations import Speech
+from hearhear.pipeline.pipeline import MOST_PEOPLE
+from hearhear.sources.folder import Person, contents
+from hearhear.sources.limits import MOST_TEXT_BYTES, check_people
+from hearhear.sources.media import Track
+from hearhear.sources.names import printable
+from hearhear.sources.transcript import as_turns, read_text
+from hearhear_export.corpus import layout
+
+
+def is_corpus_meeting(path: Path) -> bool:
+    """Recorders leave other JSON files beside their media."""
+    if path.suffix.lower() != ".json" or path.name.startswith(".") or not path.is_file():
+        return False
+    text = path.read_bytes() if path.stat().st_size <= MOST_TEXT_BYTES else b""
+    return all(key in text for key in (b'"people"', b'"utterances"', b'"split"'))
+
+
+def read_corpus_meeting(path: Path, within: Path | None) -> tuple[list[Person], list[Speech]]:
+    """Its people's media or, unless every speaker has a microphone, its written utterances."""
+    try:
+        meeting = layout.Meeting.model_validate_json(read_text(path))
+    except ValidationError as error:
+        raise UserError(f"{path} is not a meeting file: {first_problem(error)}.") from error
+
+    def located(media: layout.Media | None, *, is_video: bool) -> tuple[Track | None, float]:
+        if media is None:
+            return None, 0
+        file = path.parent / media.path
+        if within and not file.resolve().is_relative_to(within.resolve()):
+            raise UserError(f"{path} names {media.path}, which did not come with it.")
+        found = contents(file)
+        if not (found.has_video if is_video else (media.channel or 0) < found.channels):
+            raise UserError(f"{file} lacks the picture or the channel that {path.name} names.")
+        return Track(file, channel=media.channel, offset=media.offset), found.seconds - media.offset
+
+    people = []
+    for person in meeting.people:
+        sound, heard = located(person.audio, is_video=False)
+        film, seen = located(person.video, is_video=True)
+        if sound or film:
+            people.append(Person(printable(person.name), sound, film, max(heard, seen)))
+    check_people(path, len(people), MOST_PEOPLE)
+    said = [(u.start, u.end, printable(u.speaker), printable(u.text)) for u in meeting.utterances]
+    if {speaker for _, _, speaker, _ in said} <= {p.name for p in people if p.audio}:
+        return people, []
+    return people, as_turns(path, said)

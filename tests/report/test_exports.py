@@ -1,0 +1,91 @@
+import csv
+import io
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from hearhear.events import EVENT
+from hearhear.report.exports import FORMATS, as_csv, as_json_lines, as_webvtt
+from hearhear.report.minutes import as_html, as_markdown, sections
+from hearhear.report.nameless import without_names
+from hearhear.sources.transcript import read_transcript
+from tests.report.meetings import record
+
+AWKWARD = st.lists(
+    st.sampled_from([*"<>&*_`[]()|#\\\"',=-é語", "-->", "<b>", "<v X>", "&amp;", "a b", "![a](b)"]),
+    min_size=1,
+).map("".join)
+
+
+def test_each_point_stands_under_its_heading_with_its_evidence():
+    placed = {
+        name: [point.tally.id for point in found] for name, found in sections(record()).items()
+    }
+    assert placed == {
+        "Decisions and proposals": ["u1"],
+        "Open disagreements": ["u3"],
+        "Action items": ["u5"],
+        "Other key statements": [],
+    }
+    minutes = as_markdown(record())
+    assert "  - Ben supports (estimated): “Yes, Ana is right.”\n" in minutes
+    assert "  - Cleo supports (confirmed)\n" in minutes
+    assert "| Cleo | 0:06 | 43% |" in minutes
+
+
+@pytest.mark.parametrize("ending", FORMATS)
+def test_no_format_holds_struck_words_or_hidden_names(ending):
+    text = FORMATS[ending].render(without_names(record()))
+    assert "Yes, Person 1 is right." in text
+    assert not [word for word in ("Ana", "Lee", "Ben", "Cleo", "Struck", "u6") if word in text]
+
+
+def test_the_page_needs_nothing_else_and_keeps_markup_as_text():
+    page = as_html(record("<script>alert(1)</script>", ben='"><img src=x>'))
+    assert "&lt;script&gt;alert(1)" in page
+    assert not [sign for sign in ("<script", "<img", "<link", "http:", "https:") if sign in page]
+
+
+@given(AWKWARD)
+def test_markdown_shows_words_as_they_were_said(text):
+    tokens = MarkdownIt("commonmark").enable("table").parse(as_markdown(record(text)))
+    shown = [child.content for token in tokens for child in token.children or ()]
+    assert f" (0:01, proposal): “{text}”" in shown
+
+
+@given(AWKWARD)
+def test_webvtt_reads_back_the_same(tmp_path_factory, text):
+    meeting = record(text, ben=f"B{text}")
+    (path := tmp_path_factory.mktemp("vtt") / "m.vtt").write_bytes(as_webvtt(meeting).encode())
+    assert [(t.speaker, t.start, t.end, t.text) for t in read_transcript(path).turns] == [
+        (line.speaker, line.start, line.end, line.text) for line in meeting.said.values()
+    ]
+
+
+def test_a_caption_or_name_like_a_formula_stays_text():
+    rows = list(csv.DictReader(io.StringIO(as_csv(record("=SUM(A1)", ben="@Ben"))[1:])))
+    assert (rows[0]["text"], rows[1]["speaker"]) == ("'=SUM(A1)", "'@Ben")
+    assert (rows[1]["stance"], rows[1]["statement"]) == ("support", "u1")
+    assert (rows[-1]["speaker"], rows[-1]["certainty"]) == ("Cleo", "confirmed")
+
+
+def test_json_lines_read_back_as_the_events():
+    lines = as_json_lines(record()).splitlines()
+    assert [EVENT.validate_json(line) for line in lines] == record().events
+
+
+def test_elan_has_each_persons_words_and_stances_at_their_times():
+    document = ElementTree.fromstring(FORMATS["eaf"].render(record("a < b")))
+    times = {s.get("TIME_SLOT_ID"): int(s.get("TIME_VALUE")) for s in document.iter("TIME_SLOT")}
+    tiers = {
+        tier.get("TIER_ID"): [
+            (times[a.get("TIME_SLOT_REF1")], times[a.get("TIME_SLOT_REF2")], a[0].text)
+            for a in tier.iter("ALIGNABLE_ANNOTATION")
+        ]
+        for tier in document.iter("TIER")
+    }
+    assert tiers["words@Ana Lee"] == [(1000, 5000, "a < b")]
+    assert tiers["stance@Ben"] == [(6000, 8000, "support"), (23000, 25000, "oppose")]
