@@ -32,7 +32,9 @@ class Bundle:
         if lender is None:
             return own
         lent = lender.thresholds(language)
-        return own.model_copy(update={"important": lent.important, "tags": lent.tags})
+        return own.model_copy(
+            update={"link": lent.link, "important": lent.important, "tags": lent.tags}
+        )
 
     def judge(self, scene: Scene, language: str) -> Judgement:
         lender = self._lender_for(language)
@@ -43,7 +45,7 @@ class Bundle:
         rated = Judgement()
         if found.statement and not scene.hindsight:
             rated = self.judge_pair(scene, found.statement)
-        return replace(rated, importance=found.importance, tags=found.tags)
+        return replace(rated, p_link=found.p_link, importance=found.importance, tags=found.tags)
 
     def judge_pair(self, scene: Scene, statement: Turn) -> Judgement:
         """The stance of the scene's target, given that it answers `statement`."""

@@ -43,6 +43,7 @@ class ContextModel:
             p_support=p_support,
             p_oppose=p_oppose,
             evidence=self._evidence(scene.target),
+            p_link=float(outputs["link"].max()),
             importance=float(outputs["importance"]),
             tags=dict(zip(TAGS, outputs["tags"].tolist(), strict=True)),
         )

@@ -4,11 +4,12 @@ import math
 
 from hearhear.events import Event, Gesture, Importance, Stance, Utterance
 from hearhear.meeting.attendance import Attendance
+from hearhear.meeting.commands import Asked, Confirmed, Reworded, Sensitivity
 from hearhear.meeting.importance import Importances
 from hearhear.meeting.judge import Judge, Judgement, Thresholds
 from hearhear.meeting.nods import Nods
 from hearhear.meeting.observations import Joined, Left, Observation, Sound, Speech
-from hearhear.meeting.stances import Stances
+from hearhear.meeting.stances import Stances, voided
 from hearhear.meeting.tally import Tally
 from hearhear.meeting.timeline import Scene, Timeline, Turn
 
@@ -43,6 +44,14 @@ class Meeting:
                 return self._sound(observation)
             case Speech():
                 return self._speech(observation)
+            case Reworded(id, text):
+                return self._reword(id, text)
+            case Confirmed():
+                return self._confirm(observation)
+            case Asked():
+                return self._ask(observation)
+            case Sensitivity(value):
+                return self._flagged(self._importances.set_sensitivity(value))
 
     def finish(self) -> list[Event]:
         """Makes final whatever is still provisional."""
@@ -58,8 +67,8 @@ class Meeting:
         turn = self._timeline.update(
             Speech(sound.id, sound.speaker, sound.start, sound.end, text, audio=sound.audio)
         )
-        introduction = [] if known else [*self._attendance.meet(turn.speaker), _caption(turn)]
-        return [*introduction, *self._stances.heard(turn)]
+        early = self._stances.heard(turn)
+        return [*early] if known else [*self._attendance.meet(turn.speaker), _caption(turn), *early]
 
     def _speech(self, speech: Speech) -> list[Event]:
         turn = self._timeline.update(speech)
@@ -76,6 +85,61 @@ class Meeting:
         events += self._counted(self._stances.settle() + self._nods.closed(turn))
         return events + self._flagged(self._importances.revise(turn.end))
 
+    def _reword(self, id: str, text: str) -> list[Event]:
+        old = self._timeline.standing(id)
+        if old is None or not old.final:
+            return []
+        turn = self._timeline.update(Speech(id, old.speaker, old.start, old.end, text, final=True))
+        given = self._tally.stance(id)
+        if turn.text:
+            scene = self._timeline.scene(turn)
+            judgement = self._judge(scene)
+            importances = self._importances.closed(turn, judgement)
+            stances = self._stances.closed(scene, judgement)
+            if given and "confirmed" not in given.evidence and not any(s.final for s in stances):
+                stances.insert(0, voided(given))
+        else:
+            importances = self._importances.struck(turn)
+            stances = [voided(each) for each in (given, *self._tally.stances_on(id)) if each]
+            stances += self._stances.settle()
+        events: list[Event] = [
+            _caption(turn),
+            *self._tally.announce(id),
+            *self._flagged(importances),
+        ]
+        return events + self._counted(stances)
+
+    def _confirm(self, word: Confirmed) -> list[Event]:
+        statement = self._timeline.standing(word.statement)
+        response = self._timeline.standing(word.response)
+        if statement is None or statement.speaker == word.speaker:
+            return []
+        if word.response and (response is None or response.speaker != word.speaker):
+            return []
+        stance = Stance(
+            id=word.response or f"vote-{word.statement}-{word.speaker}",
+            speaker=word.speaker,
+            statement=word.statement,
+            response=word.response,
+            label=word.label,
+            p_support=word.label == "support",
+            p_oppose=word.label == "oppose",
+            evidence=("confirmed",),
+            final=True,
+        )
+        self._stances.confirmed(stance.id)
+        return self._counted([stance])
+
+    def _ask(self, asked: Asked) -> list[Event]:
+        if not asked.text.strip() or self._timeline.is_closed(asked.id):
+            return []
+        typed = Speech(asked.id, asked.speaker, asked.at, asked.at, asked.text, final=True)
+        turn = self._timeline.update(typed)
+        events: list[Event] = [_caption(turn)]
+        events += self._tally.add_turn(turn, self._attendance.present, typed=True)
+        judgement = self._judge(self._timeline.scene(turn))
+        return events + self._flagged(self._importances.closed(turn, judgement))
+
     def _judge(self, scene: Scene) -> Judgement:
         return self._bundle.judge(scene, self._language) if self._understood else Judgement()
 
@@ -83,8 +147,7 @@ class Meeting:
         events: list[Event] = []
         for stance in stances:
             response = self._timeline[stance.response] if stance.response else None
-            at = (response or self._timeline[stance.statement]).start
-            events += [stance, *self._tally.add_stance(stance, response, at)]
+            events += [stance, *self._tally.add_stance(stance, response)]
         return events
 
     def _flagged(self, importances: list[Importance]) -> list[Event]:

@@ -17,8 +17,9 @@ class Thresholds(BaseModel):
 
     support: float = 0.5
     oppose: float = 0.5
-    response: float = 0.25
-    """Below this chance of taking either side, a neutral utterance gets no stance at all."""
+    response: float = 0.1
+    link: float = 0.0
+    """A neutral utterance gets a stance only with these chances of a side and of its statement."""
     early_support: float | None = None
     early_oppose: float | None = None
     important: float | None = None
@@ -29,8 +30,9 @@ class Thresholds(BaseModel):
             return "oppose"
         return "support" if p_support >= self.support else "neutral"
 
-    def is_response(self, p_support: float, p_oppose: float) -> bool:
-        return p_support + p_oppose >= self.response or self.label(p_support, p_oppose) != "neutral"
+    def is_response(self, p_support: float, p_oppose: float, p_link: float) -> bool:
+        likely = p_support + p_oppose >= self.response and p_link >= self.link
+        return likely or self.label(p_support, p_oppose) != "neutral"
 
     def is_sure_early(self, p_support: float, p_oppose: float) -> bool:
         """Whether sound alone is clear enough to show a side before the words arrive."""
@@ -51,6 +53,7 @@ class Judgement:
     p_support: float = 0
     p_oppose: float = 0
     evidence: tuple[Evidence, ...] = ()
+    p_link: float = 1
     importance: float | None = None
     tags: Mapping[Tag, float] = field(default_factory=dict)
 

@@ -1,6 +1,7 @@
 """Silent stances: a listener's nod or shake during a statement or just after it."""
 
 from hearhear.events import Gesture, Label, Stance
+from hearhear.meeting.stances import voided
 from hearhear.meeting.timeline import Timeline, Turn
 
 _STATEMENT_SECONDS = 1.0  # less is a backchannel, or too little yet to agree with
@@ -40,8 +41,8 @@ class Nods:
     def closed(self, turn: Turn) -> list[Stance]:
         waiting = [stance for stance in self._provisional if stance.statement == turn.id]
         self._provisional = [each for each in self._provisional if each.statement != turn.id]
-        void = {} if turn.text else {"label": "neutral", "p_support": 0.0, "p_oppose": 0.0}
-        return [stance.model_copy(update={"final": True, **void}) for stance in waiting]
+        finals = [stance.model_copy(update={"final": True}) for stance in waiting]
+        return finals if turn.text else [voided(stance) for stance in finals]
 
     def _statement_for(self, gesture: Gesture) -> Turn | None:
         statement = None

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from hearhear.events import Gesture
+from hearhear.meeting.commands import Command
 from hearhear.signals import Vectors
 
 
@@ -45,4 +46,4 @@ class Sound:
     audio: Vectors
 
 
-Observation = Joined | Left | Speech | Sound | Gesture
+Observation = Joined | Left | Speech | Sound | Gesture | Command

@@ -7,6 +7,13 @@ from hearhear.meeting.judge import Judgement, Thresholds
 from hearhear.meeting.timeline import Scene, Timeline, Turn
 
 
+def voided(stance: Stance) -> Stance:
+    nothing = {"label": "neutral", "p_support": 0.0, "p_oppose": 0.0, "final": True}
+    # A struck vote must not live on as an abstention.
+    evidence = tuple(kind for kind in stance.evidence if kind != "confirmed")
+    return stance.model_copy(update={**nothing, "evidence": evidence})
+
+
 class Stances:
     def __init__(
         self, timeline: Timeline, judge: Callable[[Scene], Judgement], thresholds: Thresholds
@@ -15,6 +22,7 @@ class Stances:
         self._judge = judge
         self._thresholds = thresholds
         self._provisional: dict[str, Stance] = {}
+        self._confirmed: set[str] = set()
 
     def heard(self, turn: Turn) -> list[Stance]:
         """A short utterance has paused, and only its sound is known."""
@@ -26,8 +34,8 @@ class Stances:
         return self._announce(turn, judgement, final=False)
 
     def closed(self, scene: Scene, judgement: Judgement) -> list[Stance]:
-        shown = scene.target.id in self._provisional
-        if shown or self._thresholds.is_response(judgement.p_support, judgement.p_oppose):
+        chances = judgement.p_support, judgement.p_oppose, judgement.p_link
+        if scene.target.id in self._provisional or self._thresholds.is_response(*chances):
             return self._announce(scene.target, judgement, final=_is_complete(scene))
         return []
 
@@ -41,11 +49,15 @@ class Stances:
                 settled += self._announce(turn, self._judge(scene), final=True)
         return settled
 
+    def confirmed(self, response: str) -> None:
+        """Its speaker has said what they meant, so no estimate may follow."""
+        self._confirmed.add(response)
+        self._provisional.pop(response, None)
+
     def _announce(self, turn: Turn, judgement: Judgement, *, final: bool) -> list[Stance]:
         earlier = self._provisional.pop(turn.id, None)
-        if judgement.statement is None:
-            void = {"label": "neutral", "p_support": 0.0, "p_oppose": 0.0, "final": True}
-            return [earlier.model_copy(update=void)] if earlier else []
+        if judgement.statement is None or turn.id in self._confirmed:
+            return [voided(earlier)] if earlier else []
         stance = Stance(
             id=turn.id,
             speaker=turn.speaker,

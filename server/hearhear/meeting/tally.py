@@ -1,121 +1,149 @@
 """Gathers utterances into statements, and keeps where each person stands on each."""
 
-import re
+from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from enum import IntEnum
 from typing import Literal, NamedTuple
 
 from hearhear.events import Importance, Label, Stance, Statement
+from hearhear.meeting.bare import is_bare
 from hearhear.meeting.timeline import Turn
 
 _SAME_POINT_PAUSE_SECONDS = 2.5
 _LONGEST_POINT_SECONDS = 30.0  # so that one "I agree" does not cover a whole presentation
 
 
-class _Answer(NamedTuple):
-    firm: bool
-    at: float
-    stance: Stance
+class _Weight(IntEnum):
+    """An answer is overruled only by a later one that weighs at least as much."""
 
-    @property
-    def silent(self) -> bool:
-        return self.stance.response is None and self.stance.evidence == ("gesture",)
+    GESTURE = 0
+    BARE = 1
+    FIRM = 2
+    CONFIRMED = 3
+
+
+class _Answer(NamedTuple):
+    weight: _Weight
+    order: float
+    stance: Stance
 
 
 @dataclass(slots=True)
 class _Point:
     turns: list[Turn]
     audience: tuple[str, ...]
-    answers: dict[str, _Answer] = field(default_factory=dict)
     shown: Statement | None = None
 
 
 class Tally:
     """A statement is announced once it is flagged or answered, and again whenever it changes."""
 
-    def __init__(self, bare_words: Iterable[str]) -> None:
-        self._bare_words = sorted({_letters(word) for word in bare_words} - {""})
+    def __init__(self, bare_words: tuple[str, ...]) -> None:
+        self._bare_words = bare_words
         self._points: dict[str, _Point] = {}
-        self._unfinished: dict[str, _Point] = {}
+        self._unfinished: _Point | None = None
+        self._stances: dict[str, Stance] = {}
+        self._answers: dict[str, dict[str, _Answer]] = defaultdict(dict)
+        self._arrivals = 0
 
-    def add_turn(self, turn: Turn, present: Iterable[str]) -> list[Statement]:
-        audience = tuple(name for name in present if name != turn.speaker)
-        point = self._unfinished.get(turn.speaker)
-        if self._is_bare(turn.text):
-            point = _Point([turn], audience)
-        else:
-            if point and _continues(point, turn):
-                point.turns.append(turn)
-                point.audience = audience
-            else:
-                point = _Point([turn], audience)
-            # Whoever takes the floor ends the others' points.
-            self._unfinished = {turn.speaker: point}
+    def add_turn(
+        self, turn: Turn, present: Iterable[str], *, typed: bool = False
+    ) -> list[Statement]:
+        point = _Point([turn], tuple(name for name in present if name != turn.speaker))
+        if typed:
+            self._unfinished = None
+        elif not is_bare(turn.text, self._bare_words):
+            if self._unfinished and _continues(self._unfinished, turn):
+                self._unfinished.turns.append(turn)
+                self._unfinished.audience = point.audience
+                point = self._unfinished
+            self._unfinished = point
         self._points[turn.id] = point
-        return _announce(point) if point.shown else []
+        return self.announce(turn.id, introduce=typed or bool(self.stances_on(turn.id)))
 
-    def add_stance(self, stance: Stance, response: Turn | None, at: float) -> list[Statement]:
+    def add_stance(self, stance: Stance, response: Turn | None) -> list[Statement]:
         """A stance replaces an earlier one with its id. Only final ones count."""
-        point = self._points.get(stance.statement)
-        if point is None or not stance.final:
+        if not stance.final:
             return []
-        firm = response is None or stance.label == "oppose" or not self._is_bare(response.text)
-        point.answers[stance.id] = _Answer(firm, at, stance)
-        return _announce(point) if point.shown or stance.label != "neutral" else []
+        earlier = self._stances.get(stance.id, stance)
+        self._answers[earlier.statement].pop(stance.id, None)
+        self._stances[stance.id] = stance
+        self._arrivals += 1
+        weight = self._weigh(stance, response)
+        order = response.start if response and weight < _Weight.CONFIRMED else self._arrivals
+        self._answers[stance.statement][stance.id] = _Answer(weight, order, stance)
+        changed = self.announce(earlier.statement)
+        tells = stance.label != "neutral" or weight == _Weight.CONFIRMED
+        return changed + self.announce(stance.statement, introduce=tells)
 
     def add_importance(self, importance: Importance) -> list[Statement]:
-        return _announce(self._points[importance.id]) if importance.important else []
+        return self.announce(importance.id, introduce=importance.important)
 
-    def _is_bare(self, text: str) -> bool:
-        """Whether it is made of bare words alone. Not every language puts spaces between them."""
-        letters = _letters(text)
-        reached = {0}
-        for at in range(len(letters)):
-            if at in reached:
-                reached |= {at + len(w) for w in self._bare_words if letters.startswith(w, at)}
-        return len(letters) in reached
+    def stance(self, id: str) -> Stance | None:
+        return self._stances.get(id)
 
+    def stances_on(self, utterance: str) -> list[Stance]:
+        return [answer.stance for answer in self._answers.get(utterance, {}).values()]
 
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.casefold())
+    def announce(self, utterance: str, *, introduce: bool = False) -> list[Statement]:
+        """The statement that holds the utterance, if it is not as it was last shown."""
+        point = self._points.get(utterance)
+        if point is None or not (point.shown or introduce):
+            return []
+        standing = [turn.id for turn in point.turns if turn.text]
+        answers = [answer for id in standing for answer in self._answers.get(id, {}).values()]
+        earlier, point.shown = point.shown, _statement(point, standing, answers)
+        return [point.shown] if point.shown != earlier else []
+
+    def _weigh(self, stance: Stance, response: Turn | None) -> _Weight:
+        if "confirmed" in stance.evidence:
+            return _Weight.CONFIRMED
+        if response is None:
+            return _Weight.GESTURE
+        bare = stance.label != "oppose" and is_bare(response.text, self._bare_words)
+        return _Weight.BARE if bare else _Weight.FIRM
 
 
 def _continues(point: _Point, turn: Turn) -> bool:
     return (
-        turn.start - point.turns[-1].end <= _SAME_POINT_PAUSE_SECONDS
+        turn.speaker == point.turns[0].speaker
+        and turn.start - point.turns[-1].end <= _SAME_POINT_PAUSE_SECONDS
         and turn.end - point.turns[0].start <= _LONGEST_POINT_SECONDS
     )
 
 
 def _positions(answers: Iterable[_Answer]) -> dict[str, _Answer]:
-    """Each person's latest answer, except that a bare "okay" never overrules a firm one."""
-    ranked = sorted(answers, key=lambda answer: (answer.firm, answer.at))
-    return {each.stance.speaker: each for each in ranked if each.stance.label != "neutral"}
+    """A neutral estimate says nothing, but a confirmed neutral is an abstention."""
+    return {
+        answer.stance.speaker: answer
+        for answer in sorted(answers, key=lambda answer: (answer.weight, answer.order))
+        if answer.stance.label != "neutral" or answer.weight == _Weight.CONFIRMED
+    }
 
 
 def _holding(positions: dict[str, _Answer], label: Label) -> tuple[str, ...]:
     return tuple(sorted(name for name, each in positions.items() if each.stance.label == label))
 
 
-def _announce(point: _Point) -> list[Statement]:
-    answers = point.answers.values()
-    said = _positions(each for each in answers if not each.silent)
-    silent = _positions(each for each in answers if each.silent)
+def _statement(point: _Point, utterances: list[str], answers: list[_Answer]) -> Statement:
+    said = _positions(each for each in answers if each.weight > _Weight.GESTURE)
+    silent = _positions(each for each in answers if each.weight == _Weight.GESTURE)
+    supporters, opponents = _holding(said, "support"), _holding(said, "oppose")
     status: Literal["agreed", "contested", "unanswered"] = "unanswered"
-    if _holding(said, "oppose"):
+    if opponents:
         status = "contested"
-    elif any(answer.firm for answer in said.values()):
+    elif any(said[name].weight > _Weight.BARE for name in supporters):
         status = "agreed"
-    statement = Statement(
+    return Statement(
         id=point.turns[0].id,
         speaker=point.turns[0].speaker,
-        utterances=tuple(turn.id for turn in point.turns),
-        supporters=_holding(said, "support"),
-        opponents=_holding(said, "oppose"),
+        utterances=tuple(utterances),
+        supporters=supporters,
+        opponents=opponents,
         unanswered=tuple(sorted(set(point.audience) - said.keys())),
         status=status,
+        abstained=_holding(said, "neutral"),
         nodded=_holding(silent, "support"),
         shook_head=_holding(silent, "oppose"),
     )
-    changed, point.shown = statement != point.shown, statement
-    return [statement] if changed else []

@@ -65,8 +65,14 @@ class Timeline:
     def is_closed(self, id: str) -> bool:
         return id in self._by_id and id not in self.open
 
+    def standing(self, id: str | None) -> Turn | None:
+        """The utterance, unless it is unknown or withdrawn."""
+        turn = self._by_id.get(id or "")
+        return turn if turn and (turn.text or not turn.final) else None
+
     def update(self, speech: Speech) -> Turn:
         turn = self._by_id.get(speech.id)
+        is_new = turn is None
         if turn:
             del self._turns[self._index(turn)]
         else:
@@ -77,10 +83,10 @@ class Timeline:
         turn.encodings.clear()
         self._match_gestures(turn)
         if turn.final:
-            del self.open[turn.id]
+            self.open.pop(turn.id, None)
         if turn.text or not turn.final:
             insort(self._turns, turn, key=_onset)
-        for old in self._turns[-_IN_USE - 2 : -_IN_USE]:
+        for old in self._turns[-_IN_USE - 2 : -_IN_USE] if is_new else ():
             old.audio = old.video = None
             old.encodings.clear()
         return turn

@@ -1,0 +1,1 @@
+"""The shipped recipe: one model that links, labels and scores utterances in their context."""

@@ -1,0 +1,1 @@
+"""The one layout that training and evaluation read, and the converters that fill it."""

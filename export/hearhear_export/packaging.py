@@ -1,0 +1,73 @@
+"""Finishes a bundle: its manifest, checksums and model card."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from hearhear.bundles.manifest import MANIFEST_FILE, Manifest, checksum
+from hearhear.errors import UserError
+from hearhear.meeting.bare import letters
+from hearhear_export.corpus.layout import BACKCHANNEL, Meeting, Split
+
+_CARD_FILE = "README.md"
+_BARE_ENGLISH = (
+    "yeah yes yep yup ya yah okay ok kay mm mhm hmm hm uh um huh oh ah so well right alright all "
+    "sure"
+)
+_COMMON_BACKCHANNEL = 0.01  # of a corpus's backchannels
+
+
+def prepare(out: Path) -> None:
+    """Fails before hours of training rather than after."""
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        (out / _CARD_FILE).touch()
+    except OSError as error:
+        raise UserError(f"Cannot write the bundle to {out}: {error.strerror}.") from error
+
+
+def labelled_split(meetings: Sequence[Meeting], split: Split) -> list[Meeting]:
+    chosen = [meeting for meeting in meetings if meeting.split == split]
+    if not any(meeting.responses for meeting in chosen):
+        raise UserError(
+            f'The corpus has no labelled responses in its "{split}" split. Set "split" and '
+            '"responses" in its meeting files.'
+        )
+    return chosen
+
+
+def languages_of(meetings: Sequence[Meeting]) -> tuple[str, ...]:
+    return tuple(sorted({meeting.language.split("-")[0].lower() for meeting in meetings}))
+
+
+def bare_words_of(meetings: Sequence[Meeting]) -> tuple[str, ...]:
+    """The usual English ones, and whatever the corpus commonly marks as a backchannel."""
+    heard = Counter(
+        letters(said.text)
+        for meeting in meetings
+        for said in meeting.utterances
+        if said.act == BACKCHANNEL
+    )
+    common = {word for word, count in heard.items() if count >= _COMMON_BACKCHANNEL * heard.total()}
+    return tuple(sorted(common.union(_BARE_ENGLISH.split())))
+
+
+def seal(out: Path, manifest: Manifest, meetings: Sequence[Meeting], notes: Sequence[str]) -> None:
+    """The manifest comes last, so a folder that has one is complete."""
+    sources = Counter(meeting.credit or meeting.source for meeting in meetings)
+    card = [
+        f"# {out.name}",
+        f"A hearhear model bundle from the {manifest.recipe} recipe, fine-tuned from "
+        f"`{manifest.text_encoder}`. Languages: {', '.join(manifest.languages)}. "
+        f"Inputs: {', '.join(manifest.inputs)}. Labels: {', '.join(manifest.labels)}.",
+        "Each output is an estimate about one response to one statement. It says nothing of a "
+        "person's emotions, attention or worth. Measure it with `hearhear evaluate`.",
+        "## Training data",
+        "\n".join(f"- {credit}: {count} meetings" for credit, count in sources.items()),
+        "## Training",
+        "\n".join(f"- {note}" for note in notes),
+    ]
+    (out / _CARD_FILE).write_text("\n\n".join(card) + "\n", encoding="utf-8")
+    checksums = {name: checksum(out / name) for name in manifest.files}
+    sealed = manifest.model_copy(update={"checksums": checksums})
+    (out / MANIFEST_FILE).write_text(sealed.model_dump_json(indent=2) + "\n", encoding="utf-8")

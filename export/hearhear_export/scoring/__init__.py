@@ -1,0 +1,1 @@
+"""Measures a bundle against a corpus, and chooses its thresholds."""

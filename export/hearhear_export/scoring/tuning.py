@@ -1,0 +1,101 @@
+"""Chooses thresholds on the dev meetings."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hearhear.bundles.manifest import LABELS, TAGS
+from hearhear.meeting.features import Flags
+from hearhear.meeting.judge import Thresholds
+from hearhear_export.corpus.layout import BACKCHANNEL
+from hearhear_export.scoring.measures import f1, share
+from hearhear_export.scoring.outcomes import Table
+
+_GRID: list[float] = np.arange(0.2, 0.96, 0.01).round(2).tolist()
+# A little inside the limits that we hold to (25%, 15%, 3%, 75%, 10%), since meetings differ.
+_MOST_BACKCHANNELS_SUPPORTING = 0.23
+_MOST_TALK_SUPPORTING = 0.14
+_MOST_TALK_OPPOSING = 0.027
+_LEAST_GIVEN_A_STATEMENT = 0.77
+_MOST_OVERTURNED = 0.07
+_FEWEST_EARLY = 10  # fewer say nothing about how often they are overturned
+
+
+def labelled(table: Table, thresholds: Thresholds) -> Table:
+    """Adds the label that the server would give."""
+    chances = np.stack([table["p_support"], table["p_oppose"], table["p_link"]], 1).tolist()
+    labels = [
+        thresholds.label(*each[:2]) if thresholds.is_response(*each) else "" for each in chances
+    ]
+    return {**table, "label": np.array(labels)}
+
+
+def stance_thresholds(tables: Sequence[Table]) -> Thresholds:
+    """The best mean F1 that keeps false alarms within their limits in every table."""
+    support_limits = {BACKCHANNEL: _MOST_BACKCHANNELS_SUPPORTING, "talk": _MOST_TALK_SUPPORTING}
+    thresholds = Thresholds(
+        support=_best_within(tables, "support", support_limits),
+        oppose=_best_within(tables, "oppose", {"talk": _MOST_TALK_OPPOSING}),
+    )
+    for link in _GRID[::-5]:
+        choosy = thresholds.model_copy(update={"link": link})
+        if all(_coverage(labelled(table, choosy)) >= _LEAST_GIVEN_A_STATEMENT for table in tables):
+            return choosy
+    return thresholds
+
+
+def _coverage(table: Table) -> float:
+    return share(table["label"][np.isin(table["kind"], LABELS[:2])] != "")
+
+
+def with_importance(thresholds: Thresholds, table: Table) -> Thresholds:
+    important = _best_f1(table["score"], table["important"])
+    flagged = table["score"] >= important
+    tags = {
+        tag: _best_f1(table["tags"][flagged, column], table["true_tags"][flagged, column])
+        for column, tag in enumerate(TAGS)
+        if table["true_tags"][flagged, column].any()
+    }
+    return thresholds.model_copy(update={"important": important, "tags": tags})
+
+
+def with_early(
+    thresholds: Thresholds, early: NDArray[Any], final: NDArray[Any], commonness: NDArray[Any]
+) -> Thresholds:
+    """The rows of `early` and `final` are chances of support and of opposition."""
+    guessed, settled = (
+        np.array([thresholds.label(*row) for row in chances.tolist()]) for chances in (early, final)
+    )
+    lowest: dict[str, float | None] = {}
+    for column, label in enumerate(LABELS[:2]):
+        lowest[f"early_{label}"] = None
+        for threshold in _GRID:
+            shown = (guessed == label) & (early[:, column] >= threshold)
+            overturned = commonness[shown & (settled != label)].sum()
+            if (
+                shown.sum() >= _FEWEST_EARLY
+                and overturned <= _MOST_OVERTURNED * commonness[shown].sum()
+            ):
+                lowest[f"early_{label}"] = threshold
+                break
+    return thresholds.model_copy(update=lowest)
+
+
+def _best_f1(scores: NDArray[Any], truth: Flags) -> float:
+    return max(_GRID, key=lambda threshold: f1(scores >= threshold, truth))
+
+
+def _best_within(tables: Sequence[Table], label: str, limits: dict[str, float]) -> float:
+    def merit(threshold: float) -> tuple[float, float]:
+        excess = quality = 0.0
+        for table in tables:
+            kind, called = table["kind"], table[f"p_{label}"] >= threshold
+            alarms = [share(called[kind == each]) - limit for each, limit in limits.items()]
+            excess += np.nanmax([0, *alarms])
+            gold = np.isin(kind, LABELS)
+            quality += f1(called[gold], kind[gold] == label)
+        return -excess, quality
+
+    return max(_GRID, key=merit)

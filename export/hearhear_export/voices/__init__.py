@@ -1,0 +1,1 @@
+"""Gives transcripts synthetic voices, for corpora whose audio is not at hand."""

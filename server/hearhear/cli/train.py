@@ -1,0 +1,177 @@
+"""The commands that make corpora, train bundles and score them."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+from hearhear.errors import UserError
+
+if TYPE_CHECKING:
+    from hearhear_export.corpus.layout import Meeting
+
+corpus_app = typer.Typer(help="Convert and re-voice corpora for training.", no_args_is_help=True)
+
+Corpora = Annotated[list[Path], Argument(help="Folders in the layout of docs/corpus.md.")]
+Out = Annotated[Path, Option(help="The folder to write.")]
+SplitName = Literal["train", "dev", "test"]
+_CONTEXT, _PAPER = "Context recipe", "Paper recipe"
+
+
+def train(
+    corpora: Corpora,
+    out: Annotated[Path, Option(help="The bundle folder to write.")],
+    recipe: Annotated[
+        Literal["context", "paper"], Option(help="The shipped model's, or the support paper's.")
+    ] = "context",
+    text_encoder: Annotated[
+        str | None, Option(help="A Hugging Face name or a folder. Each recipe has a default.")
+    ] = None,
+    audio_encoder: Annotated[str | None, Option(help="A base-sized Wav2Vec2.")] = None,
+    audio_layer: Annotated[int | None, Option(min=0, help="The layer that is pooled.")] = None,
+    modalities: Annotated[
+        str | None,
+        Option(help="Some of t, a and v for text, audio and video. Default: all the corpus has."),
+    ] = None,
+    window: Annotated[
+        list[int] | None, Option(min=2, help="Audio frames pooled. Repeat it to sweep (paper).")
+    ] = None,
+    epochs: Annotated[float | None, Option(min=0.01)] = None,
+    rate: Annotated[float | None, Option(min=0, help="The text encoder's learning rate.")] = None,
+    teacher: Annotated[
+        list[str] | None,
+        Option(help="An encoder to train first and distil. Repeat it.", rich_help_panel=_CONTEXT),
+    ] = None,
+    video_encoder: Annotated[str | None, Option(rich_help_panel=_PAPER)] = None,
+    seeds: Annotated[int, Option(min=1, help="Runs to average.", rich_help_panel=_PAPER)] = 5,
+    device: Annotated[str, Option(help="cpu, cuda or mps.")] = "cpu",
+    work: Annotated[
+        Path | None, Option(help="Where checkpoints are kept. Default: the user's cache.")
+    ] = None,
+) -> None:
+    """Train a model bundle. Run the same command again to resume."""
+    from hearhear_export.extra import require
+
+    require("Training", "torch", "transformers")
+    from hearhear_export.training import Request, train_bundle
+
+    request = Request(
+        recipe=recipe,
+        text_encoder=text_encoder,
+        audio_encoder=audio_encoder,
+        audio_layer=audio_layer,
+        video_encoder=video_encoder,
+        modalities=modalities,
+        windows=tuple(window or ()),
+        epochs=epochs,
+        rate=rate,
+        teachers=tuple(teacher or ()),
+        seeds=seeds,
+    )
+    train_bundle(corpora, request, out, work, device)
+
+
+def evaluate(
+    corpora: Corpora,
+    model: Annotated[Path | None, Option(help="A bundle folder. Default: the shipped one.")] = None,
+    split: SplitName = "test",
+    form: Annotated[
+        list[str] | None,
+        Option(help="pairs, transcript, pauses, early, gestures or audio. Repeat it for several."),
+    ] = None,
+    json: Annotated[Path | None, Option(help="Also write the figures to this file.")] = None,
+) -> None:
+    """Score a bundle through the server's own code, with intervals and baselines."""
+    from hearhear_export.corpus.layout import read_corpus
+    from hearhear_export.scoring.evaluation import evaluate_bundle
+    from hearhear_export.scoring.tables import show, write_json
+
+    meetings = read_corpus(corpora, split)
+    if not meetings:
+        raise UserError(f'No meeting of {corpora[0]} is in the "{split}" split. Try --split.')
+    sections = evaluate_bundle(model, meetings, form)
+    show(sections)
+    if json:
+        write_json(sections, json)
+
+
+@corpus_app.command()
+def ami(
+    annotations: Annotated[Path, Argument(help="ami_public_manual_1.6.2.zip, or it unpacked.")],
+    out: Out,
+    media: Annotated[
+        Path | None, Option(exists=True, help="A folder with the headset and close-up files.")
+    ] = None,
+) -> None:
+    """Convert the AMI Meeting Corpus."""
+    from hearhear_export.corpus.ami import convert
+
+    _write(convert(annotations, media), out)
+
+
+@corpus_app.command()
+def icsi(
+    annotations: Annotated[Path, Argument(help="A zip file or a folder that holds icsi_mrda/.")],
+    out: Out,
+) -> None:
+    """Convert the ICSI meetings."""
+    from hearhear_export.corpus.icsi import convert
+
+    _write(convert(annotations), out)
+
+
+@corpus_app.command()
+def elan(
+    files: Annotated[list[Path], Argument(help="One .eaf file for each meeting.")],
+    tiers: Annotated[Path, Option("--map", help="A TOML file that maps tiers and labels.")],
+    out: Out,
+) -> None:
+    """Convert ELAN annotations."""
+    from hearhear_export.corpus.elan import convert
+
+    _write(convert(files, tiers), out)
+
+
+@corpus_app.command()
+def written(out: Out) -> None:
+    """Compose the model-written English meetings, which add plain dissent on other subjects."""
+    from hearhear_export.corpus.written import written_meetings
+
+    _write(written_meetings(), out)
+
+
+@corpus_app.command()
+def revoice(
+    corpus: Path,
+    out: Out,
+    select: Annotated[
+        Literal["short", "pairs"],
+        Option(help="The short labelled responses, or both sides of every labelled pair."),
+    ] = "short",
+    others: Annotated[
+        float, Option(min=0, max=1, help="The share of other short utterances that is spoken too.")
+    ] = 0.08,
+    whole: Annotated[
+        list[str] | None, Option(help="A meeting to speak in full, as a folder for `replay`.")
+    ] = None,
+) -> None:
+    """Copy an English corpus with synthetic voices added. Run it again to resume."""
+    from hearhear_export.corpus.layout import read_corpus
+    from hearhear_export.voices.revoice import revoice
+
+    revoice(read_corpus([corpus]), out, select, others, whole or [])
+
+
+def _write(meetings: Iterable["Meeting"], out: Path) -> None:
+    from hearhear_export.corpus.layout import write_meeting
+    from hearhear_export.progress import CONSOLE
+
+    count = 0
+    with CONSOLE.status("Converting") as status:
+        for meeting in meetings:
+            write_meeting(meeting, out)
+            status.update(f"Converted {meeting.id}")
+            count += 1
+    CONSOLE.print(f"Wrote {count} meetings to {out}.")

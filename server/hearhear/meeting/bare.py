@@ -1,0 +1,17 @@
+"""Tells a bare "yeah" or "okay", which may mean only "I am listening", from a real answer."""
+
+import re
+from collections.abc import Iterable
+
+
+def letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.casefold())
+
+
+def is_bare(text: str, bare_words: Iterable[str]) -> bool:
+    """Whether it is made of those words alone. Not every language puts spaces between them."""
+    said, reached = letters(text), {0}
+    for at in range(len(said)):
+        if at in reached:
+            reached |= {at + len(word) for word in bare_words if said.startswith(word, at)}
+    return len(said) in reached
