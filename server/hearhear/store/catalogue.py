@@ -1,12 +1,13 @@
 """Finds, changes and erases hosts, rooms, meetings and seats."""
 
+import shutil
 import time
 from collections.abc import Collection
+from pathlib import Path
 
 from sqlalchemy import delete, func, select, update
 
 from hearhear.errors import UserError
-from hearhear.store.archive import Archive
 from hearhear.store.database import Database
 from hearhear.store.tables import HostRow, MeetingRow, RoomRow, SeatRow
 
@@ -16,6 +17,20 @@ _DAY_SECONDS = 24 * 3600
 
 
 class Catalogue(Database):
+    """With no folder, nothing outlasts a meeting and nobody can be recorded."""
+
+    def __init__(self, folder: Path | None) -> None:
+        super().__init__(folder / "catalogue.db" if folder else None, "catalogue")
+        self._folder = folder
+
+    def folder_of(self, meeting_id: str) -> Path | None:
+        return self._folder / "meetings" / meeting_id if self._folder else None
+
+    def sound_file(self, seat: SeatRow) -> Path:
+        folder = self.folder_of(seat.meeting_id)
+        assert folder, "a server with no data folder does not record"
+        return folder / f"{seat.id}.wav"
+
     def hosts(self) -> list[HostRow]:
         return self.all(select(HostRow).order_by(HostRow.created))
 
@@ -53,12 +68,12 @@ class Catalogue(Database):
                 )
             if namesake and namesake.removed:
                 raise UserError("The facilitator removed you from this meeting.")
+            was_recorded = bool(namesake and namesake.recording_consent)
             if namesake:
                 seat.id, seat.name = namesake.id, namesake.name
             session.merge(seat)
-            meeting = session.get_one(MeetingRow, seat.meeting_id)
-        if namesake and self.folder and not seat.recording_consent:
-            Archive(self, meeting).sound_file(seat).unlink(missing_ok=True)
+        if was_recorded and not seat.recording_consent:
+            self.sound_file(seat).unlink(missing_ok=True)
 
     def seat_with(self, token_hash: str, room_id: str) -> SeatRow | None:
         seats = select(SeatRow).filter_by(token_hash=token_hash, removed=False)
@@ -74,7 +89,8 @@ class Catalogue(Database):
         """A room goes with its meetings. A host's rooms pass to the admin."""
         meetings = self.meetings(row.id) if isinstance(row, RoomRow) else []
         for meeting in [row] if isinstance(row, MeetingRow) else meetings:
-            Archive(self, meeting).erase_sound()
+            if (folder := self.folder_of(meeting.id)) and folder.exists():
+                shutil.rmtree(folder)
         with self.transaction() as session:
             session.execute(delete(type(row)).filter_by(id=row.id))
         self.scrub()

@@ -1,10 +1,11 @@
-"""The SQLite file, which only its owner can read and which keeps no trace of what is deleted."""
+"""An SQLite file, which only its owner can read and which keeps no trace of what is deleted."""
 
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from threading import Lock
+from typing import Literal, TypeVar
 
 from alembic import command
 from alembic.config import Config
@@ -18,16 +19,28 @@ from hearhear.store.tables import Row
 
 AnyRow = TypeVar("AnyRow", bound=Row)
 
+_MIGRATIONS = Path(__file__).parent / "migrations"
+_ALEMBIC = Lock()  # it keeps its state in globals
+
+
+def create_private(file: Path) -> None:
+    """If it is not there yet. Only its owner can open it, or the folders made for it."""
+    for folder in reversed(file.parents):
+        if not folder.is_dir():
+            folder.mkdir(mode=0o700, exist_ok=True)
+    # Closing an existing file, as `touch` may, would drop SQLite's locks on it.
+    if not file.exists():
+        file.touch(mode=0o600)
+
 
 class Database:
-    """With no folder it lives in memory. Every method blocks, and any thread may call it.
+    """With no file it lives in memory. Every method blocks, and any thread may call it.
 
-    The format's version is the Alembic revision.
+    `schema` names a folder of migrations. The format's version is their Alembic revision.
     """
 
-    def __init__(self, folder: Path | None) -> None:
-        self.folder = folder
-        self._file = folder / "hearhear.db" if folder else None
+    def __init__(self, file: Path | None, schema: Literal["catalogue", "archive"]) -> None:
+        self._file = file
         # One connection, so that no reader can stop `scrub` from emptying the write-ahead log.
         self.engine = create_engine(
             "sqlite://",
@@ -39,13 +52,11 @@ class Database:
         )
         try:
             if self._file:
-                self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                self._file.touch(mode=0o600)  # SQLite gives its other files the same mode
-            self._migrate()
+                create_private(self._file)  # SQLite gives its other files the same mode
+            self._migrate(schema)
         except OSError as error:
             raise UserError(
-                f"Cannot use the data folder {folder}: {error.strerror}. "
-                "Choose another with --data."
+                f"Cannot write {file}: {error.strerror}. Choose another folder with --data."
             ) from error
         except DBAPIError as error:
             raise UserError(
@@ -79,8 +90,9 @@ class Database:
         return next(iter(self.all(query.limit(1))), None)
 
     def scrub(self) -> None:
-        """Call it after deleting: until then, the write-ahead log holds the old pages."""
+        """Call it after deleting. `secure_delete` misses copies left by rows that have moved."""
         with self.engine.connect() as connection:
+            connection.exec_driver_sql("VACUUM")
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
@@ -90,15 +102,17 @@ class Database:
         connection = sqlite3.connect(self._file or ":memory:", check_same_thread=False)
         # Without a sync at each commit, a killed process loses nothing and a power cut only
         # the last seconds.
-        for pragma in "journal_mode=WAL", "synchronous=NORMAL", "secure_delete=ON":
+        connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL")
+        for pragma in "foreign_keys=ON", "secure_delete=ON", "temp_store=MEMORY":
             connection.execute(f"PRAGMA {pragma}")
-        connection.execute("PRAGMA foreign_keys=ON")
         return connection
 
-    def _migrate(self) -> None:
+    def _migrate(self, schema: str) -> None:
         config = Config()
         config.set_main_option("script_location", "hearhear.store:migrations")
-        with self.engine.begin() as connection:
+        config.set_main_option("path_separator", "newline")
+        config.set_main_option("version_locations", str(_MIGRATIONS / schema).replace("%", "%%"))
+        with _ALEMBIC, self.engine.begin() as connection:
             # Python's driver would otherwise commit each table apart.
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             config.attributes["connection"] = connection

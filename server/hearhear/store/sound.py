@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from hearhear.signals import SAMPLE_RATE, Samples
+from hearhear.store.database import create_private
 
 _HEADER = struct.Struct("<4sI4s4sIHHIIHH4sI")
 _SAMPLE_BYTES = 2
@@ -15,9 +16,7 @@ _SAMPLE_BYTES = 2
 
 def write_sound(path: Path, pieces: Iterable[tuple[float, Samples]]) -> None:
     """Each piece goes at its time. What lies between them is silence, and takes no disk."""
-    for folder in path.parents[1], path.parent:
-        folder.mkdir(mode=0o700, exist_ok=True)
-    path.touch(mode=0o600)
+    create_private(path)
     with path.open("r+b") as file:
         for time, samples in pieces:
             file.seek(_offset(time))

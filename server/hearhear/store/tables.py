@@ -1,4 +1,4 @@
-"""The tables. A change here needs a migration beside the others, and a line in docs/privacy.md."""
+"""The tables. A change here needs a migration, and a line in docs/privacy.md."""
 
 import secrets
 import time
@@ -13,7 +13,7 @@ def _new_id() -> str:
 
 
 class Row(MappedAsDataclass, DeclarativeBase):
-    """Times are seconds from the Unix epoch."""
+    """In the server's catalogue. Times are seconds from the Unix epoch."""
 
 
 class HostRow(Row, kw_only=True):
@@ -69,14 +69,15 @@ class SeatRow(Row, kw_only=True):
     removed: Mapped[bool] = mapped_column(default=False)
 
 
-class EventRow(Row, kw_only=True):
+class ArchiveRow(DeclarativeBase):
+    """In each meeting's own database."""
+
+
+class EventRow(ArchiveRow):
     """The latest final event of each type and id, as JSON."""
 
     __tablename__ = "events"
 
-    meeting_id: Mapped[str] = mapped_column(
-        ForeignKey("meetings.id", ondelete="CASCADE"), primary_key=True
-    )
     type: Mapped[str] = mapped_column(primary_key=True)
     id: Mapped[str] = mapped_column(primary_key=True)
     seq: Mapped[int]

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from weakref import WeakValueDictionary
@@ -112,7 +112,8 @@ class Meetings:
     async def events(self, row: MeetingRow) -> list[Event]:
         if (running := self._running.get(row.room_id)) and running.row.id == row.id:
             return running.room.snapshot()
-        return await asyncio.to_thread(Archive(self._catalogue, row).events)
+        with closing(Archive(self._catalogue, row)) as archive:
+            return await asyncio.to_thread(archive.events)
 
     async def end(self, room: RoomRow) -> None:
         if running := self._running.get(room.id):
@@ -142,17 +143,19 @@ class Meetings:
             earlier=await self.events(row),
         )
         models = await self.models(settings.language)
-        running = Running(row, Room(models, setup, Archive(self._catalogue, row)))
+        archive = Archive(self._catalogue, row)
+        running = Running(row, Room(models, setup, archive))
         self._running[room.id] = running
-        self._tasks.create_task(self._run(running))
+        self._tasks.create_task(self._run(running, archive))
         async with self._started:
             self._started.notify_all()
         return running
 
-    async def _run(self, running: Running) -> None:
+    async def _run(self, running: Running, archive: Archive) -> None:
         row, room = running.row, running.room
         try:
-            await room.run()
+            with closing(archive):
+                await room.run()
             now = time.time()
             await asyncio.to_thread(self._catalogue.change, row, ended=room.ended, last_active=now)
             await self._sweep()

@@ -7,7 +7,6 @@ from fastapi import APIRouter, HTTPException, Query
 from fastapi.responses import FileResponse
 
 from hearhear.events import Event
-from hearhear.store.archive import Archive
 from hearhear.store.tables import MeetingRow, SeatRow
 from hearhear.web.access import Visitor
 from hearhear.web.messages import Attendee, KeptMeeting
@@ -45,7 +44,7 @@ def download_sound(
         raise HTTPException(404, "That person was not recorded.")
     if not meeting.ended:
         raise HTTPException(409, "The recording is ready once the meeting has ended.")
-    if not (file := Archive(server.catalogue, meeting).sound_file(seat)).is_file():
+    if not (file := server.catalogue.sound_file(seat)).is_file():
         raise HTTPException(404, "No sound came from that person.")
     return FileResponse(file, media_type="audio/wav")
 

@@ -1,4 +1,4 @@
-"""Hosts, rooms, meetings, seats and events."""
+"""Hosts, rooms, meetings and seats."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -44,14 +44,6 @@ def upgrade() -> None:
         sa.Column("recording_consent", sa.Double),
         sa.Column("training_consent", sa.Double),
         sa.Column("removed", sa.Boolean, nullable=False),
-    )
-    op.create_table(
-        "events",
-        sa.Column("meeting_id", sa.String, _part_of("meetings"), primary_key=True),
-        sa.Column("type", sa.String, primary_key=True),
-        sa.Column("id", sa.String, primary_key=True),
-        sa.Column("seq", sa.Integer, nullable=False),
-        sa.Column("body", sa.String, nullable=False),
     )
 
 

@@ -1,0 +1,123 @@
+import random
+import sqlite3
+import time
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from hearhear.errors import UserError
+from hearhear.events import Utterance
+from hearhear.store.archive import Archive
+from hearhear.store.catalogue import Catalogue
+from hearhear.store.database import Database
+from hearhear.store.tables import ArchiveRow, MeetingRow, RoomRow, Row
+from tests.web.servers import bytes_under
+
+DAY = 24 * 3600
+
+
+@pytest.fixture
+def catalogue(tmp_path):
+    with closing(Catalogue(tmp_path)) as opened:
+        yield opened
+
+
+def add_meeting(catalogue, retention_days=30, **more):
+    room = catalogue.add(RoomRow(host_id=None, settings={}, invite_token="", facilitator_token=""))
+    return catalogue.add(
+        MeetingRow(room_id=room.id, terms={}, retention_days=retention_days, **more)
+    )
+
+
+def said(number, text, final=True):
+    return Utterance(
+        id=f"u{number}", seq=number, speaker="Ana", start=0, end=1, text=text, final=final
+    )
+
+
+@pytest.mark.parametrize(("schema", "rows"), [("catalogue", Row), ("archive", ArchiveRow)])
+def test_the_migrations_build_the_tables_that_the_code_uses(schema, rows):
+    with Database(None, schema).engine.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), rows.metadata) == []
+
+
+def test_only_the_latest_final_events_are_kept(catalogue):
+    archive = Archive(catalogue, add_meeting(catalogue))
+    archive.keep([said(1, "one"), said(2, "tw", final=False), said(1, "won")], [])
+    assert archive.events() == [said(1, "won")]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_trace_is_left_of_words_struck_or_erased_however_the_pages_have_moved(
+    catalogue, tmp_path, seed
+):
+    dice = random.Random(seed)
+    meetings = [add_meeting(catalogue) for _ in range(2)]
+    archives = [Archive(catalogue, meeting) for meeting in meetings]
+
+    def words(meeting, number):
+        return f"<{meeting}:{number}>"
+
+    standing, struck = [], []
+    for number in range(600):
+        for which, archive in enumerate(archives):
+            archive.keep([said(number, words(which, number) * dice.randint(1, 30))], [])
+        standing.append(number)
+        if dice.random() < 0.1:
+            struck.append(standing.pop(dice.randrange(len(standing))))
+            archives[0].keep([said(struck[-1], "")], [])
+    disk = bytes_under(tmp_path)
+    assert [number for number in struck if words(0, number).encode() in disk] == []
+
+    archives[1].close()
+    catalogue.erase(meetings[1])
+    for number in standing[::2]:
+        archives[0].keep([said(number, "")], [])
+    disk = bytes_under(tmp_path)
+    assert b"<1:" not in disk
+    assert [number for number in standing if words(0, number).encode() in disk] == standing[1::2]
+
+
+@pytest.mark.parametrize(
+    ("promised", "longest", "age", "is_kept"),
+    [
+        (30, 30, 29, True),
+        (30, 30, 31, False),
+        (1, 30, 2, False),
+        (30, 7, 8, False),
+        (0, 30, 0, False),
+    ],
+)
+def test_a_meeting_goes_at_the_sooner_of_its_own_and_the_servers_retention(
+    catalogue, promised, longest, age, is_kept
+):
+    meeting = add_meeting(catalogue, promised, ended=True, last_active=time.time() - age * DAY)
+    catalogue.sweep([], 600, longest)
+    assert (catalogue.get(MeetingRow, meeting.id) is not None) == is_kept
+
+
+def test_a_meeting_that_nobody_came_back_to_ends_and_one_that_runs_does_not(catalogue):
+    running, abandoned = (add_meeting(catalogue, last_active=time.time() - 700) for _ in range(2))
+    catalogue.sweep([running.id], 600, 30)
+    assert [catalogue.get(MeetingRow, each.id).ended for each in (running, abandoned)] == [
+        False,
+        True,
+    ]
+
+
+def test_a_newer_format_is_named_and_left_alone(tmp_path):
+    Catalogue(tmp_path).close()
+    with closing(sqlite3.connect(tmp_path / "catalogue.db")) as connection, connection:
+        connection.execute("UPDATE alembic_version SET version_num = '999'")
+    with pytest.raises(UserError, match="newer hearhear"):
+        Catalogue(tmp_path)
+
+
+def test_a_damaged_database_and_an_unusable_folder_are_named(tmp_path):
+    (file := tmp_path / "catalogue.db").write_text("This is not a database, whatever its name.")
+    with pytest.raises(UserError, match=r"catalogue\.db.*backup"):
+        Catalogue(tmp_path)
+    with pytest.raises(UserError, match="--data"):
+        Catalogue(file)
