@@ -4,6 +4,8 @@ import { findPoints } from "./points.js";
 /** @import { Meeting } from "../core/meeting.js" */
 /** @import * as T from "../core/types.js" */
 
+const ROOMY_PEOPLE = 6;
+
 /** @typedef {ReturnType<typeof layOut>} Board All that the panels draw from. */
 
 /**
@@ -18,12 +20,14 @@ import { findPoints } from "./points.js";
  */
 export function layOut(meeting, context) {
   const stances = meeting.stances();
+  const people = findPeople(meeting, context.isLive ? context.seating : [], context.now);
   return {
     ...context,
     meeting,
     stances,
     lines: meeting.lines(),
     points: findPoints(meeting, stances),
-    people: findPeople(meeting, context.isLive ? context.seating : [], context.now),
+    people,
+    isCrowded: people.length > ROOMY_PEOPLE,
   };
 }

@@ -50,7 +50,7 @@ function paint() {
 function panels(board) {
   return h(
     "main",
-    { class: "board" },
+    { class: board.isCrowded ? "board crowded" : "board" },
     h("div", { class: "column" }, tablePanel(board), promptsPanel(board), statementsPanel(board)),
     h("div", { class: "column" }, peoplePanel(board), transcriptPanel(board)),
     timelinePanel(board),

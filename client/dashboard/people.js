@@ -23,7 +23,7 @@ import { icon } from "../parts/icons.js";
 const OBSTACLES = {
   connected: null,
   connecting: "connecting",
-  lost: "connection lost",
+  lost: "offline",
   left: "left",
   removed: "removed",
 };

@@ -5,7 +5,7 @@ import { h } from "../core/view.js";
 import { clockTime } from "../core/wording.js";
 import { button } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
-import { mark, stancePicker } from "../parts/marks.js";
+import { legend, mark, stancePicker } from "../parts/marks.js";
 import { showInTranscript } from "./transcript.js";
 
 /** @import { Label, Stance } from "../core/types.js" */
@@ -46,7 +46,7 @@ export function statementsPanel(board) {
   return h(
     "section",
     { class: "card panel statements", "aria-label": "Key statements", key: "statements" },
-    h("header", {}, h("h2", {}, "Key statements"), h("small", {}, "newest first")),
+    h("header", {}, h("h2", {}, "Key statements"), legend()),
     h(
       "div",
       { class: "scroll" },

@@ -1,10 +1,11 @@
 // What a facilitator needs at a glance: the point on the table, and where everyone stands.
 
+import { grouped } from "../core/meeting.js";
 import { h, submitted } from "../core/view.js";
 import { clockTime } from "../core/wording.js";
 import { button } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
-import { legend, mark } from "../parts/marks.js";
+import { mark } from "../parts/marks.js";
 import { onTheTable } from "./points.js";
 import { badges } from "./statements.js";
 
@@ -38,7 +39,7 @@ export function tablePanel(board) {
       ? h("blockquote", { dir: "auto", title: point.text }, point.gist)
       : h("p", { class: "nothing" }, "Proposals and decisions appear here as people make them."),
     h("dl", { class: "sides" }, sides(point, board), board.isLive && notHeard(board)),
-    h("footer", {}, board.isLive && asking(point, board), legend()),
+    board.isLive && h("footer", {}, asking(point, board)),
   );
 }
 
@@ -78,16 +79,23 @@ function notHeard({ people }) {
   const unheard = people
     .filter(({ seat }) => seat?.connection !== "removed")
     .filter(({ obstacle, quietSeconds }) => obstacle || quietSeconds >= QUIET_SECONDS)
-    .map(({ name, obstacle, quietSeconds }) => {
-      const why = obstacle ?? `${Math.floor(quietSeconds / 60)} min`;
-      return h(
+    .sort((a, b) => b.quietSeconds - a.quietSeconds);
+  // Each reason is given once, after its people, so that a full room fits a narrow window.
+  const reasons = grouped(
+    unheard,
+    (each) => each.obstacle ?? `${Math.floor(each.quietSeconds / 60)} min`,
+  );
+  const names = [...reasons].flatMap(([why, group]) =>
+    group.map(({ name }, at) =>
+      h(
         "span",
         { class: "unheard", key: name },
         h("bdi", {}, name),
-        h("small", {}, ` ${why}`),
-      );
-    });
-  return side("Not heard", "clock", unheard);
+        at + 1 < group.length ? "," : h("small", {}, `(${why})`),
+      ),
+    ),
+  );
+  return side("Not heard", "clock", names);
 }
 
 /** @param {string} title @param {IconName} shape @param {import("../core/view.js").View[]} names */
@@ -106,7 +114,7 @@ function asking(point, { meeting, tell }) {
   const ask = submitted(async (values, form) => {
     if (await tell({ type: "ask", text: values.get("text") })) form.reset();
   });
-  const label = "Type a statement to vote on";
+  const label = "Type a statement";
   const text = {
     name: "text",
     maxlength: 1000,

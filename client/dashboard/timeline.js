@@ -12,6 +12,7 @@ import { showInTranscript } from "./transcript.js";
 const RECENT_SECONDS = 600;
 const LEAST_SECONDS = 60;
 const NAMES_PIXELS = 76;
+const SPARSE_PIXELS_PER_SECOND = 0.3;
 const AXIS_PIXELS = 18;
 const TICK_SECONDS = [10, 30, 60, 120, 300, 600, 1800, 3600, 4 * 3600];
 const SHAPES = {
@@ -67,7 +68,7 @@ function chart(board, first, last) {
     board.repaint(); // by then there is a panel to measure
     return null;
   }
-  const lane = names.length > 8 ? 14 : 22;
+  const lane = board.isCrowded ? 18 : 22;
   const scale = (width - NAMES_PIXELS - 24) / (last - first);
   const x = (/** @type {number} */ time) =>
     Math.round(NAMES_PIXELS + Math.max(time - first, 0) * scale);
@@ -87,7 +88,10 @@ function chart(board, first, last) {
   for (const { tally, start, isKey } of board.points) {
     if (isKey && start >= first) add("key", tally.speaker, start, SHAPES.key);
   }
-  for (const point of board.points) {
+  // Hours of answers would hide each other, so then only those to key statements are marked.
+  for (const point of board.points.filter(
+    ({ isKey }) => isKey || scale > SPARSE_PIXELS_PER_SECOND,
+  )) {
     for (const stance of point.stances) {
       const { speaker, label, response } = stance;
       const time =

@@ -122,7 +122,7 @@ function plainTerms({ words_only, recording, retention_days }) {
     [
       "eye",
       "Who sees it",
-      "The facilitator, the host and whoever runs this server. You see your own, and can correct or strike it.",
+      "The facilitator, the host and whoever runs this server. You see your own, and can correct or strike it. People who answer you are shown what they answered.",
     ],
     ["clock", "How long it is kept", kept],
   ];

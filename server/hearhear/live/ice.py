@@ -14,6 +14,7 @@ from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
+from itertools import cycle
 from typing import Any, Self
 from urllib.parse import urlsplit
 
@@ -27,16 +28,20 @@ log = logging.getLogger(__name__)
 
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 
+_Socket = tuple[str, int | None]
+"""An address, and the only port on that address which may send to it, or None for anyone."""
+
 _CANDIDATE = "a=candidate:"
+_MOST_OFFERED = 8
 _interface_addresses = aioice.ice.get_host_addresses
 
 
-@dataclass(frozen=True, slots=True)
 class _Binding:
-    """`addresses` gives, for each, the only port on it that may send to us, or None for anyone."""
-
-    addresses: dict[str, int | None]
-    ports: range | None
+    def __init__(self, sockets: list[_Socket], ports: range | None) -> None:
+        self.addresses = [address for address, _ in sockets]
+        self.ports = ports
+        # aioice opens one socket for each address, in order.
+        self.senders = cycle(sender for _, sender in sockets)
 
 
 _binding: ContextVar[_Binding] = ContextVar("binding")
@@ -81,7 +86,7 @@ class MediaNetwork:
         aioice.ice.get_host_addresses = _bound_addresses
         loop = asyncio.get_running_loop()
         loop.create_datagram_endpoint = partial(_open_port, loop)  # type: ignore[method-assign]
-        _binding.set(_Binding(self._addresses(offer), self.ports))
+        _binding.set(_Binding(self._sockets(offer), self.ports))
         await peer.setLocalDescription(description)
         sdp = peer.localDescription.sdp
         if _CANDIDATE not in sdp:
@@ -89,17 +94,25 @@ class MediaNetwork:
             raise UserError("The server has no free port for your sound. Tell whoever runs it.")
         return "".join(map(self._with_public_twin, sdp.splitlines(keepends=True)))
 
-    def _addresses(self, offer: str) -> dict[str, int | None]:
+    def _sockets(self, offer: str) -> list[_Socket]:
         address, own = ipaddress.ip_address(self.host), _interface_addresses(True, True)
         if address.is_unspecified:
-            return dict.fromkeys([*own, "127.0.0.1"])
+            return [(each, None) for each in (*own, "127.0.0.1")]
         if not address.is_loopback:
-            return {self.host: None}
+            return [(self.host, None)]
         # Firefox never sends to loopback. So meet a browser on this computer at an address of its
         # own, with a socket that is connected to it and so listens to nobody else.
-        browser = [each for each in _candidates(offer) if each.transport.lower() == "udp"]
-        mine = {each.host: each.port for each in reversed(browser) if each.host in own}
-        return {**mine, self.host: None}
+        offered = dict.fromkeys(
+            (each.host, each.port)
+            for each in _candidates(offer)
+            if each.transport.lower() == "udp" and each.component == 1 and 0 < each.port < 65536
+        )
+        return [(self.host, None)] + [
+            (each, port)
+            for host, port in list(offered)[:_MOST_OFFERED]
+            for each in own
+            if host == each or (host.endswith(".local") and "." in each)  # it hides which it uses
+        ]
 
     def _with_public_twin(self, line: str) -> str:
         for candidate in _candidates(line):
@@ -139,14 +152,14 @@ def _candidates(sdp: str) -> Iterator[Candidate]:
 
 
 def _bound_addresses(use_ipv4: bool, use_ipv6: bool) -> list[str]:
-    return list(_binding.get().addresses)
+    return _binding.get().addresses
 
 
 async def _open_port(
     loop: asyncio.AbstractEventLoop, protocol: Callable[[], Any], local_addr: tuple[str, int]
 ) -> Any:
     binding, address = _binding.get(), local_addr[0]
-    only = binding.addresses[address]
+    only = next(binding.senders)
     for port in random.sample(binding.ports, len(binding.ports)) if binding.ports else [0]:
         try:
             return await type(loop).create_datagram_endpoint(

@@ -1,0 +1,128 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.browsers import PHONE, expect_accessible, expect_state, join, press, side
+from tests.browser.long_meeting import NAMES, store_long_meeting
+from tests.web.servers import serving
+
+WIDE = {"width": 1366, "height": 720}
+MARKUP = '<img src=x onerror="throw 1"><b>&amp;'
+
+
+def open_dashboard(browsers, room, **context):
+    return browsers.page(room.hosted["facilitator"]["url"], **context)
+
+
+def test_a_facilitator_asks_the_room_goes_off_the_record_removes_and_ends(server, browsers, guest):
+    room = server.room(name=MARKUP, seating=["Ben", "Cleo", "Dan"])
+    dashboard = open_dashboard(browsers, room, viewport=WIDE)
+    expect(dashboard.get_by_alt_text("QR code")).to_be_visible()
+    phone = join(browsers.page(room.hosted["invite"]["url"], viewport=PHONE), MARKUP)
+    guest(room, "Ben").connect()
+    expect(side(dashboard, "Not heard")).to_have_text(["Cleo", "Dan"])
+
+    dashboard.get_by_label("Type a statement").fill(MARKUP)
+    dashboard.keyboard.press("Enter")
+    expect(side(dashboard, "No answer")).to_have_text(["Ben", MARKUP])
+    expect(phone.locator("blockquote")).to_have_text(MARKUP)
+    press(phone, "Oppose")
+    expect(side(dashboard, "Against")).to_have_text([MARKUP])
+    press(phone, "Abstain")
+    expect(side(dashboard, "Abstain")).to_have_text([MARKUP])
+
+    dashboard.locator(".statement summary").press("Enter")
+    picker = dashboard.get_by_role("group", name="Set Ben's stance")
+    picker.get_by_role("button", name="Support").press("Space")
+    expect(side(dashboard, "For")).to_have_text(["Ben"])
+    expect(picker.get_by_role("button", name="Support", pressed=True)).to_be_focused()
+    for page in dashboard, phone:
+        expect(page.locator("img[src=x]")).to_have_count(0)
+        expect(page.locator("h1")).to_have_text(MARKUP)
+        expect_accessible(page)
+
+    press(dashboard, "Close the vote")
+    expect(phone.locator("blockquote")).to_have_count(0)
+    press(dashboard, "Sensitivity")
+    dashboard.get_by_role("slider").press("ArrowRight")
+    room.wait_for("chair", sensitivity=0.6)
+    dashboard.keyboard.press("Escape")
+    press(dashboard, "Go off the record")
+    expect_state(phone, "Off the record")
+
+    press(dashboard, f"Remove {MARKUP}")
+    press(dashboard, "Remove")
+    expect(phone.locator("h1")).to_have_text("You are no longer in this meeting")
+    press(dashboard, "End")
+    press(dashboard, "End meeting")
+    expect_state(dashboard, "Ended")
+    room.seat("Ana")
+    expect_state(dashboard, "Live")
+    expect(dashboard.locator(".line")).to_have_count(0)
+
+
+def test_a_dashboard_catches_up_after_the_server_restarts(models, data, browsers):
+    with serving(models, data) as server:
+        room = server.room()
+        room.seat("Ana")
+        dashboard = open_dashboard(browsers, room)
+        room.tell("ask", text="Before")
+        expect(dashboard.locator(".line p")).to_have_text(["Before"])
+    expect_state(dashboard, "Reconnecting")
+    with serving(models, data, server.port) as room.client:
+        room.tell("ask", text="After")
+        expect(dashboard.locator(".line p")).to_have_text(["Before", "After"])
+        expect_state(dashboard, "Live")
+
+
+def test_a_dead_microphone_shows_as_not_heard_rather_than_unanswered(
+    server, browsers, guest, monkeypatch
+):
+    monkeypatch.setattr("hearhear.audio.microphones._DEAD_SECONDS", 1)
+    room = server.room()
+    guest(room, "Ana").connect()
+    guest(room, "Ben").connect().microphone.hiss = 0
+    room.tell("ask", text="Shall we?")
+    dashboard = open_dashboard(browsers, room)
+    expect(dashboard.locator(".side.clock")).to_contain_text("Ben(no sound)")
+    expect(side(dashboard, "No answer")).to_have_text(["Ana"])
+
+
+def test_three_hours_of_sixteen_people_can_be_read_searched_and_followed(server, browsers):
+    room = server.room()
+    store_long_meeting(room)
+    dashboard = open_dashboard(browsers, room, viewport=PHONE)
+    expect(side(dashboard, "Not heard")).to_have_count(len(NAMES))
+    expect(dashboard.locator(".sides")).to_be_in_viewport(ratio=1)
+    expect_accessible(dashboard)
+    dashboard.set_viewport_size(WIDE)
+    assert dashboard.locator("*").count() < 4000
+
+    prompt = dashboard.locator(".prompt", has_text="objection").first
+    before = prompt.element_handle()
+    prompt.get_by_role("button", name="Dismiss").click()
+    before.wait_for_element_state("hidden")
+
+    def line(text):
+        return dashboard.locator(".line", has_text=text)
+
+    room.tell("ask", text="Followed")
+    expect(line("Followed")).to_be_in_viewport()
+    dashboard.get_by_role("group", name="Lines").press("Home")
+    expect(dashboard.get_by_role("button", name="Jump to the latest")).to_be_visible()
+    expect(dashboard.get_by_role("button", name="Show earlier", exact=True)).to_be_in_viewport()
+    room.tell("ask", text="Unseen")
+    expect(line("Unseen")).to_be_attached()
+    expect(line("Unseen")).not_to_be_in_viewport()
+    press(dashboard, "Jump to the latest")
+    expect(line("Unseen")).to_be_in_viewport()
+
+    dashboard.get_by_label("Search the transcript").fill("point 12:")
+    expect(dashboard.locator(".line p")).to_have_text([re.compile("^Point 12:")])
+    dashboard.get_by_role("button", name="Correct what").click()
+    press(dashboard, "Strike it")
+    expect(dashboard.locator(".transcript")).to_contain_text("Nothing matches")
+
+    press(dashboard, "Whole meeting")
+    dashboard.locator(".timeline .scroll > svg").click(position={"x": 76, "y": 25})
+    expect(line("Point 0:")).to_be_in_viewport()
