@@ -73,9 +73,9 @@ function identity(view) {
 function reconcile(parent, views) {
   /** @type {Map<string, ChildNode[]>} */
   const spare = new Map();
-  for (const node of parent.childNodes) {
+  for (let node = parent.firstChild; node; node = node.nextSibling) {
     const key = node instanceof Element && !drawn.has(node) ? "foreign" : identity(drawn.get(node));
-    spare.set(key, [...(spare.get(key) ?? []), node]);
+    if (!spare.get(key)?.push(node)) spare.set(key, [node]);
   }
   const nodes = views.map((view) => update(spare.get(identity(view))?.shift(), view));
   for (const node of [...spare.values()].flat()) node.remove();
@@ -95,7 +95,7 @@ function update(node, view) {
   }
   const element = /** @type {Element} */ (node ?? create(view.tag));
   const before = drawn.get(element)?.props ?? {};
-  reconcile(element, view.children);
+  if (view.children.length || element.firstChild) reconcile(element, view.children);
   for (const name in { ...before, ...view.props }) {
     if (name !== "key" && before[name] !== view.props[name]) set(element, name, view.props[name]);
   }

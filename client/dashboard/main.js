@@ -26,7 +26,7 @@ const tell = commandsTo(api);
 const repaint = oncePerFrame(paint);
 
 /** @type {T.RoomInfo} */ let room;
-/** @type {T.Invite} */ let invite;
+/** @type {T.Invite | undefined} */ let invite;
 /** @type {{info: T.MeetingInfo, meeting: Meeting, origin: number} | undefined} */ let shown;
 let isAway = false;
 let refusal = "";
@@ -34,15 +34,15 @@ let refusal = "";
 function paint() {
   if (refusal)
     return draw(byId("page"), placard("This dashboard cannot be opened", h("p", {}, refusal)));
-  if (!invite) return draw(byId("page"), isAway && placard("Waiting for the server"));
+  if (!shown && !invite) return draw(byId("page"), isAway && placard("Waiting for the server"));
   const board = shown ? boardOf(shown) : null;
   const waiting = h(
     "main",
     { class: "card placard waiting", key: "waiting" },
     h("h2", {}, "The meeting starts when someone joins"),
-    invitation(invite),
+    invite && invitation(invite),
   );
-  draw(byId("page"), toolbar(room.name, invite, board, isAway), board ? panels(board) : waiting);
+  draw(byId("page"), toolbar(room.name, api, board, isAway), board ? panels(board) : waiting);
   scrollTranscript();
 }
 
@@ -109,7 +109,8 @@ async function show(info) {
 
 async function follow() {
   for (;;) {
-    [room, invite] = await Promise.all([get(""), get("/invite")]);
+    room = await get("");
+    if (!room.meeting && !shown) invite = await get("/invite");
     document.title = `${room.name} · hearhear`;
     if (link.has("meeting")) {
       /** @type {T.KeptMeeting[]} */

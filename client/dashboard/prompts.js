@@ -21,11 +21,13 @@ const dismissed = new Set(JSON.parse(sessionStorage.getItem(KEY) ?? "[]"));
 
 /** @param {Board} board */
 export function promptsPanel(board) {
-  const recent = board.points.filter(({ start }) => board.now - start < STALE_SECONDS).reverse();
+  const isRecent = (/** @type {{start: number}} */ { start }) => board.now - start < STALE_SECONDS;
+  const points = board.points.filter(isRecent).reverse();
+  const lines = board.lines.filter(isRecent);
   const prompts = [
     ...faults(board),
-    ...recent.flatMap((point) => ignoredObjections(point, board)),
-    ...recent.flatMap((point) => unansweredProposal(point, board)),
+    ...points.flatMap((point) => ignoredObjections(point, board, { lines, points })),
+    ...points.flatMap((point) => unansweredProposal(point, board)),
   ].filter(({ id }) => board.isLive && !dismissed.has(`${board.id} ${id}`));
   const dismiss = (/** @type {string} */ id) => {
     dismissed.add(`${board.id} ${id}`);
@@ -57,9 +59,9 @@ function faults({ meeting }) {
 
 /**
  * One is taken up if anyone answers it, or if whoever it was aimed at is the next to speak.
- * @type {(point: Point, board: Board) => Prompt[]}
+ * @type {(point: Point, board: Board, recent: Pick<Board, "lines" | "points">) => Prompt[]}
  */
-function ignoredObjections({ tally, stances }, board) {
+function ignoredObjections({ tally, stances }, board, { lines, points }) {
   return tally.opponents.flatMap((speaker) => {
     const stance = stances.findLast(
       (s) => s.speaker === speaker && s.label === "oppose" && s.response,
@@ -68,8 +70,8 @@ function ignoredObjections({ tally, stances }, board) {
     if (!objection || board.now - objection.end < GRACE_SECONDS) return [];
     const objecting = (/** @type {{speaker: string}} */ each) =>
       tally.opponents.includes(each.speaker);
-    const reply = board.lines.find((each) => each.start > objection.start && !objecting(each));
-    const isAnswered = board.points.some(
+    const reply = lines.find((each) => each.start > objection.start && !objecting(each));
+    const isAnswered = points.some(
       (point) => point.positions.length && point.tally.utterances.includes(objection.id),
     );
     if (isAnswered || reply?.speaker === tally.speaker) return [];

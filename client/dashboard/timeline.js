@@ -31,6 +31,9 @@ export function timelinePanel(board) {
     showsAll = !showsAll;
     board.repaint();
   };
+  // Its end moves in steps, so that a long meeting's picture is seldom drawn anew.
+  const step = isWhole && isLong ? RECENT_SECONDS / 10 : 1;
+  const last = Math.max(Math.ceil(board.now / step) * step, LEAST_SECONDS);
   return h(
     "section",
     { class: "card panel timeline", "aria-label": "Timeline", key: "timeline" },
@@ -55,7 +58,7 @@ export function timelinePanel(board) {
     h(
       "div",
       { class: "scroll", id: "lanes", tabindex: 0, role: "group", "aria-label": "Lanes" },
-      chart(board, isWhole ? 0 : board.now - RECENT_SECONDS, Math.max(board.now, LEAST_SECONDS)),
+      chart(board, isWhole ? 0 : last - RECENT_SECONDS, last),
     ),
   );
 }

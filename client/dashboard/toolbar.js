@@ -1,15 +1,20 @@
 import { h } from "../core/view.js";
 import { clockTime } from "../core/wording.js";
 import { brand, button, field, iconButton, themeButton } from "../parts/controls.js";
-import { confirmFirst, openDialog } from "../parts/dialogs.js";
+import { attempt, confirmFirst, openDialog } from "../parts/dialogs.js";
 import { invitation } from "../parts/links.js";
 
 /** @import { Board } from "./board.js" */
-/** @import { Invite } from "../core/types.js" */
+/** @import { Api } from "../core/api.js" */
 
-/** @param {string} name @param {Invite} invite @param {Board | null} board @param {boolean} isAway */
-export function toolbar(name, invite, board, isAway) {
-  const showInvite = () => openDialog("Invite people", () => invitation(invite));
+/** @param {string} name @param {Api} api @param {Board | null} board @param {boolean} isAway */
+export function toolbar(name, api, board, isAway) {
+  const showInvite = () =>
+    attempt(
+      api
+        .request("GET", "/invite")
+        .then((invite) => openDialog("Invite people", () => invitation(invite))),
+    );
   const [tone, state] = describe(board, isAway);
   return h(
     "header",

@@ -11,7 +11,7 @@ import { mark } from "../parts/marks.js";
 /** @import { Board } from "./board.js" */
 /** @import { Point } from "./points.js" */
 
-const WINDOW = 120;
+const WINDOW = 80;
 const NEAR_END_PIXELS = 40;
 
 let query = "";

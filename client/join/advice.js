@@ -37,6 +37,10 @@ const ADVICE = {
     "Your sound is not getting through",
     "This network may block calls. Turn off any VPN, or try another Wi-Fi or your phone's data. If that fails, tell the host that the server needs open media ports or a TURN relay. This page keeps trying.",
   ],
+  offline: [
+    "This device is not on any network",
+    "Browsers send sound only while Wi-Fi or a cable is connected, even to a server on the same computer. It need not reach the internet. This page keeps trying.",
+  ],
   reconnecting: [
     "The connection dropped",
     "You are not being heard. Stay on this page, and you will be back in as soon as your network is.",

@@ -64,7 +64,8 @@ function notices({ uplink: { state }, devices, meeting, seat }) {
     " Use the Mute button below as well.",
   ];
   return [
-    (state === "blocked" || state === "reconnecting") && advice(state),
+    state === "blocked" && advice(navigator.onLine ? "blocked" : "offline"),
+    state === "reconnecting" && advice(state),
     microphone &&
       advice(
         microphone,

@@ -15,7 +15,7 @@ const ENDED = { title: "The meeting has ended", text: "Your microphone and camer
 const LEFT = { title: "You have left", text: "Your microphone and camera are off." };
 const REMOVED = {
   title: "You are no longer in this meeting",
-  text: "The facilitator removed you, or you joined from another tab.",
+  text: "The facilitator removed you, you joined from another tab, or the meeting is over.",
 };
 
 export class Visit {
@@ -47,8 +47,13 @@ export class Visit {
         () => LEFT,
         (error) => ({ title: "You are not in the meeting", text: error.message }),
       );
+    // A duplicated tab has the same seat, and the two would hang up on each other for ever.
+    const hold = () => /** @type {Promise<Farewell>} */ (new Promise(() => {}));
+    const displaced = navigator.locks
+      .request(this.#api.token, { steal: true }, hold)
+      .catch(() => REMOVED);
     try {
-      return await Promise.race([sending, this.#listen(signal)]);
+      return await Promise.race([sending, displaced, this.#listen(signal)]);
     } finally {
       this.#over.abort();
     }

@@ -68,7 +68,9 @@ def test_nothing_is_sent_before_consent_and_recording_starts_unticked(server, br
     room.wait_for("seat", camera=False)
 
 
-def test_a_person_corrects_strikes_reloads_leaves_and_comes_back(server, data, browsers):
+def test_a_person_corrects_strikes_reloads_changes_tab_leaves_and_comes_back(
+    server, data, browsers
+):
     room = server.room()
     page = join(browsers.page(invite(room), browsers.launch(says="disagree")), "Ana")
     page.get_by_role("button", name="Correct or strike").first.wait_for()
@@ -86,6 +88,12 @@ def test_a_person_corrects_strikes_reloads_leaves_and_comes_back(server, data, b
     press(page, "Strike it")
     expect(page.locator("main")).not_to_contain_text("Zebulon")
     assert b"Zebulon" not in bytes_under(data)
+
+    with page.expect_popup() as duplicated:
+        page.evaluate("open(location.href)")
+    expect(page.locator("main")).to_contain_text("another tab")
+    page = duplicated.value
+    expect_state(page, "Muted")
 
     press(page, "Leave")
     room.wait_for("seat", connection="left")

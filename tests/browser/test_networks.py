@@ -14,6 +14,7 @@ from selenium.webdriver.common.by import By
 
 from tests.browser.browsers import DEVICES, GRANTED, expect_state, join, press
 from tests.browser.machines import Machine, needs
+from tests.scenes import ROOT
 from tests.web.servers import Client, eventually, serve_command, serving
 
 pytestmark = needs("ip", "nsenter")
@@ -113,6 +114,14 @@ def test_firefox_joins_a_localhost_room_votes_and_shows_the_dashboard(
         find("//*[@class='side support']//bdi[.='Fay']")
 
 
+def test_a_computer_on_no_network_is_told_to_join_one(browsers, router, open_on, models):
+    with router.entered(), serving(models) as server:
+        page = open_on(router, server.room())
+        page.get_by_label("Your name").fill("Ana")
+        press(page, "Agree and join")
+        expect(page.get_by_role("alert")).to_contain_text("not on any network")
+
+
 def test_plain_http_from_another_device_gets_advice(browsers, desktop, phone, open_on, data):
     with serve_command(data, "--no-browser", "--host", "0.0.0.0") as process:
         page = open_on(phone, Client(process.url).room())
@@ -149,11 +158,11 @@ def test_with_udp_blocked_media_comes_through_turn_to_the_public_address(
     browsers, router, desktop, phone, open_on, data, tmp_path
 ):
     """The router runs coturn, and forwards only the media ports of a public address."""
-    coturn = (
-        "turnserver -n --no-cli --no-tls --no-dtls --realm test --listening-ip 10.77.2.1 "
-        "--relay-ip 10.77.1.1 --use-auth-secret --static-auth-secret sesame --log-file stdout "
-        f"--pidfile {tmp_path}/pid --userdb {tmp_path}/users --denied-peer-ip {SERVER}"
-    )
+    coturn = [
+        *("turnserver", "-c", ROOT / "deploy" / "turnserver.conf", "--realm=test"),
+        *("--listening-ip=10.77.2.1", "--relay-ip=10.77.1.1", "--allowed-peer-ip=10.77.1.99"),
+        *("--static-auth-secret=sesame", f"--pidfile={tmp_path}/pid", f"--userdb={tmp_path}/users"),
+    ]
     nat = (
         "table ip nat { chain out { type nat hook output priority -100; "
         f"ip daddr 10.77.1.99 udp dport 50000-50009 dnat to {SERVER}; }}; }}"
@@ -161,7 +170,7 @@ def test_with_udp_blocked_media_comes_through_turn_to_the_public_address(
     phone.ip("rule add ipproto udp to 10.77.0.0/16 prohibit")
     with router.entered():
         subprocess.run(["nft", nat], check=True)
-        relay = subprocess.Popen(coturn.split(), stdout=subprocess.DEVNULL)
+        relay = subprocess.Popen(coturn, stdout=subprocess.DEVNULL)
     options = "--media-ports", "50000-50009", "--public-address", "10.77.1.99"
     turn = "--turn", "turn:10.77.2.1?transport=tcp"
     try:

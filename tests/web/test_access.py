@@ -89,8 +89,9 @@ def test_a_route_lets_in_its_roles_and_no_other(server, route):
 
 
 @pytest.mark.parametrize("name", SOCKETS)
-def test_a_socket_lets_in_its_roles_and_no_other(server, name):
+def test_a_socket_lets_in_its_roles_and_no_other(server, name, guest):
     room, tokens = cast(server)
+    tokens["participant"] = guest(room, "Ben").connect().token
     for role, token in tokens.items():
         with room.socket(name, token) as socket:
             if role in SOCKETS[name]:
@@ -102,13 +103,19 @@ def test_a_socket_lets_in_its_roles_and_no_other(server, name):
 
 @pytest.mark.parametrize("name", SOCKETS)
 @pytest.mark.parametrize("origin", ["https://elsewhere.example", "http://127.0.0.1:1", "null"])
-def test_a_socket_refuses_a_page_from_elsewhere(server, name, origin):
+def test_a_socket_refuses_a_page_from_elsewhere(server, name, origin, guest):
     room = server.room(kind="remote")
-    token = room.seat("Ana")
+    token = guest(room, "Ana").connect().token
     with pytest.raises(InvalidStatus, match="403"), room.socket(name, token, origin):
         pass
     with room.socket(name, token, server.url) as socket:
         assert receive(socket)
+
+
+def test_a_seat_with_no_connection_cannot_listen_in_on_a_remote_room(server):
+    room = server.room(kind="remote")
+    with room.socket("peers", room.seat("Eve")) as socket:
+        assert close_code(socket) == 1013
 
 
 def test_a_host_lists_only_their_own_rooms_and_reaches_no_meeting_through_them(server):

@@ -1,9 +1,11 @@
 """`serve`, `feed` and `demo`, as processes."""
 
 import json
+import re
 import signal
 import socket
 import ssl
+import subprocess
 import sys
 from urllib.parse import parse_qs, urlsplit
 
@@ -11,9 +13,10 @@ import psutil
 import pytest
 
 from hearhear.sources.replay import replay
-from tests.scenes import AGREEMENT, latest, scene, words_by_speaker, write_folder
+from tests.scenes import AGREEMENT, ROOT, latest, scene, words_by_speaker, write_folder
 from tests.web.servers import (
     ADMIN,
+    ENVIRONMENT,
     Client,
     Room,
     eventually,
@@ -131,11 +134,32 @@ def test_after_a_kill_what_was_seen_is_there_and_people_rejoin_the_same_meeting(
         room.wait_for("utterance", id=said["id"], text="")
 
 
-def test_lan_makes_a_certificate_that_verifies(data):
+def test_lan_makes_a_certificate_that_feed_can_trust(data, tmp_path):
     with serve_command(data, "--no-browser", "--lan", "--host", "127.0.0.1") as process:
         trust = ssl.create_default_context(cafile=data / "certificate.pem")
         assert process.url.startswith("https://")
         assert Client(process.url, trust).room().hosted["invite"]["url"].startswith(process.url)
+        folder = write_folder(tmp_path / "meeting", scene(("Ana", 0, "yes"), seconds=1))
+        fed = run_command(
+            "feed", folder, "--server", process.url, SSL_CERT_FILE=str(data / "certificate.pem")
+        )
+        assert fed.returncode == 0, fed.stderr
+
+
+def test_the_subscriber_in_the_docs_works(server, guest):
+    (script,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text("utf-8"), re.S)
+    room = server.room()
+    command = sys.executable, "-u", "-c", script, room.hosted["facilitator"]["url"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, text=True, env=ENVIRONMENT | {"no_proxy": "*"}
+    ) as subscriber:
+        guest(room, "Ana").connect()
+        room.tell("ask", text="Shall we?")
+        asked = room.wait_for("utterance", text="Shall we?")["id"]
+        room.tell("answer", speaker="Ana", statement=asked, label="support")
+        assert subscriber.stdout.readline() == f"Ana support {asked}\n"
+        room.end()
+    assert subscriber.returncode == 0
 
 
 def test_the_demo_is_labelled_plays_live_and_keeps_nothing(tmp_path):

@@ -29,6 +29,8 @@ def test_a_vote_overrides_the_estimate_and_each_person_sees_only_their_own(serve
     ben.say("agree", "agree")
     room.wait_for("statement", supporters=["Ben"])
 
+    unasked = {"speaker": "Cleo", "statement": proposal["id"], "label": "support"}
+    assert room.command("answer", cleo.token, **unasked).status_code == 403
     room.tell("pin", room.facilitator, statement=proposal["id"])
     room.tell("answer", ben.token, speaker="Ben", statement=proposal["id"], label="oppose")
     room.tell("answer", cleo.token, speaker="Cleo", statement=proposal["id"], label="neutral")

@@ -1,7 +1,6 @@
 """`hearhear feed`"""
 
 import json
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -42,8 +41,7 @@ def feed(
             try:
                 await room.play(recording)
             finally:
-                with suppress(UserError):  # it never began, or a facilitator ended it
-                    await room.end()
+                await room.end()
 
     async def feed_all() -> None:
         async with asyncio.TaskGroup() as group:

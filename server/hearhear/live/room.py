@@ -59,6 +59,9 @@ class Room:
         self._seats = Seats(self._pipeline, self._journal.add, setup.most_people, seats)
         self._chair = next((event for event in setup.earlier if event.type == "chair"), Chair())
         self._set_chair(question=None)
+        faults = (event for event in setup.earlier if event.type == "health")
+        mended = {"state": "ok", "message": "The server has restarted."}
+        self._journal.add(*(fault.model_copy(update=mended) for fault in faults))
         self._pipeline.tell(Sensitivity(self._chair.sensitivity))
         self._tasks = asyncio.TaskGroup()
         self._occupied = setup.time
@@ -74,6 +77,9 @@ class Room:
 
     def events(self, after: int = 0) -> AsyncIterator[list[Event]]:
         return self._journal.log.follow(after)
+
+    def is_connected(self, speaker: str) -> bool:
+        return self._seats.has_line(speaker)
 
     def suspend(self) -> None:
         """Stop without ending the meeting, so that it can go on after a restart."""
@@ -179,8 +185,13 @@ class Room:
                     raise commands.ForbiddenError(f"Only {speaker} can do that.")
             case _ if by is None:
                 pass
-            case commands.Answer(speaker=speaker) if speaker == by:
-                pass
+            case commands.Answer(speaker=speaker, statement=id) if speaker == by:
+                # An answer is shown with its statement, so any other would reveal the transcript.
+                answered = (
+                    e.statement for e in self.snapshot() if e.type == "stance" and e.speaker == by
+                )
+                if id != self._chair.question and id not in answered:
+                    raise commands.ForbiddenError("That statement is not open for a vote.")
             case commands.Reword(utterance=id) if self._said(id).speaker == by:
                 pass
             case _:

@@ -1,6 +1,7 @@
 """Who is connected to a live room. A seat outlasts reloads and dropped networks."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +12,8 @@ from hearhear.live.channel import Channel
 from hearhear.live.receiver import Receiver
 from hearhear.pipeline import Pipeline
 from hearhear.signals import SAMPLE_RATE, Picture, Samples
+
+log = logging.getLogger(__name__)
 
 _DRAIN_SECONDS = 0.3
 _LOST_SECONDS = 2.5  # even with DTX, browsers send a packet every 0.4 s
@@ -54,6 +57,9 @@ class Seats:
 
     def __contains__(self, speaker: str) -> bool:
         return speaker in self._states
+
+    def has_line(self, speaker: str) -> bool:
+        return speaker in self._lines
 
     def is_recorded(self, speaker: str) -> bool:
         return self._states[speaker].recorded
@@ -122,7 +128,10 @@ class Seats:
         channel = self._channels[speaker] = Channel(round(self._pipeline.time * SAMPLE_RATE))
         self._pipeline.join(speaker)
         self._note_connection(speaker, "connected")
-        await receiver.deliver(channel, partial(self._see, speaker))
+        try:
+            await receiver.deliver(channel, partial(self._see, speaker))
+        except Exception:
+            log.exception("One person's media could not be read. They were hung up on.")
         await asyncio.sleep(_DRAIN_SECONDS)  # their last words are still on the way through
         del self._channels[speaker]
         self._pipeline.leave(speaker)

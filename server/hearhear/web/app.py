@@ -42,6 +42,7 @@ def create_app(models: Models, catalogue: Catalogue, gate: Gate, policy: Policy)
         lifespan=lifespan,
         docs_url=None,
         redoc_url=None,
+        telemetry={"auto_configure": False, "exclude": lambda _: True},
         exception_handlers={UserError: _refuse, RequestValidationError: _explain},
     )
     app.state.parts = parts

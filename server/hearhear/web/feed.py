@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any, TypeVar
 
 import httpx
@@ -39,18 +39,21 @@ class Feeder:
 
     async def play(self, recording: Recording) -> None:
         async with AsyncExitStack() as peers:
+            seats = {}
             for name, tracks in recording.items():
                 peer = peer_connection()
                 peers.push_async_callback(peer.close)
-                await self._join(peer, name, tracks)
+                seats[name] = await self._join(peer, name, tracks)
             meeting = _read(RoomInfo, await self._http.get(self._path)).meeting
             assert meeting, "taking a seat starts one"
             self._meeting, self._origin = meeting.id, meeting.clock
             self._playhead.start()
             await asyncio.sleep(max(tracks["audio"][-1][0] for tracks in recording.values()))
+            for name, token in seats.items():
+                await self._tell({"type": "leave", "speaker": name}, token)
 
     async def end(self) -> None:
-        await self._http.post(f"{self._path}/commands", json={"type": "end"})
+        await self._tell({"type": "end"}, self.room.facilitator.token)
 
     async def report(self, emit: Callable[[dict[str, Any]], None]) -> None:
         """Each event until the meeting ends, on the recording's clock and with `received`."""
@@ -66,7 +69,11 @@ class Feeder:
                         event[field] = round(max(event[field] - self._origin, 0), 3)
                 emit(event | {"received": round(self._playhead.time, 3), "room": self.room.id})
 
-    async def _join(self, peer: RTCPeerConnection, name: str, tracks: dict[str, Packets]) -> None:
+    async def _tell(self, command: dict[str, str], token: str) -> None:
+        with suppress(UserError):  # the meeting never began, or someone has ended it
+            await self._http.post(f"{self._path}/commands", json=command, headers=_bearer(token))
+
+    async def _join(self, peer: RTCPeerConnection, name: str, tracks: dict[str, Packets]) -> str:
         for kind, packets in tracks.items():
             if kind == "audio" or not self.room.terms.words_only:
                 sender = peer.addTransceiver(PacketTrack(kind, packets, self._playhead), "sendonly")
@@ -81,8 +88,8 @@ class Feeder:
         consent = {"name": name, "terms": self.room.terms.model_dump()}
         invitee = _bearer(self.room.invite.token)
         seat = await self._http.post(f"{self._path}/seats", json=consent, headers=invitee)
-        participant = _bearer(_read(NewSeat, seat).token)
-        answer = await self._http.put(f"{self._path}/media", json=offer, headers=participant)
+        token = _read(NewSeat, seat).token
+        answer = await self._http.put(f"{self._path}/media", json=offer, headers=_bearer(token))
         await peer.setRemoteDescription(RTCSessionDescription(_read(Answer, answer).sdp, "answer"))
         try:
             await asyncio.wait_for(connected.wait(), _CONNECT_SECONDS)
@@ -90,6 +97,7 @@ class Feeder:
             raise UserError(
                 f"Media cannot reach {self._http.base_url}. Let UDP through to that machine."
             ) from None
+        return token
 
 
 @asynccontextmanager
@@ -106,6 +114,8 @@ async def new_room(server: str, token: str, settings: RoomSettings) -> AsyncIter
         async with http:
             room = _read(HostedRoom, await http.post("api/rooms", json=settings.model_dump()))
             yield Feeder(http, room)
+    except* websockets.ConnectionClosed as errors:
+        raise UserError(f"The server at {server} went away before the recording ended.") from errors
     except* (httpx.TransportError, websockets.WebSocketException) as errors:
         raise UserError(
             f"No answer from {server} ({errors.exceptions[0]}). "

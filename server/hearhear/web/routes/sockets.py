@@ -48,6 +48,8 @@ async def peers(room_id: str, socket: WebSocket, server: Server) -> None:
             return
         if running.row.terms["kind"] != "remote":
             raise HTTPException(403, "People do not call each other in this kind of room.")
+        if not running.room.is_connected(seat.name):
+            raise UserError("Nobody joins the call without showing on the dashboard.")
 
         async def pass_on() -> None:
             async for text in socket.iter_text():
