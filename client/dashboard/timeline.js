@@ -41,16 +41,7 @@ export function timelinePanel(board) {
       "header",
       {},
       h("h2", {}, "Timeline"),
-      h(
-        "small",
-        {},
-        icon("support"),
-        "support",
-        icon("oppose"),
-        "opposition",
-        icon("key"),
-        "key moment",
-      ),
+      h("small", {}, icon("support"), "support", icon("oppose"), "opposition", icon("key"), "key"),
       isLong &&
         board.isLive &&
         button(isWhole ? "Last 10 minutes" : "Whole meeting", zoom, { class: "small" }),

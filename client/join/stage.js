@@ -64,7 +64,8 @@ function notices({ uplink: { state }, devices, meeting, seat }) {
     " Use the Mute button below as well.",
   ];
   return [
-    state === "blocked" && advice(navigator.onLine ? "blocked" : "offline"),
+    (state === "connecting" || state === "blocked") && !navigator.onLine && advice("offline"),
+    state === "blocked" && navigator.onLine && advice(state),
     state === "reconnecting" && advice(state),
     microphone &&
       advice(

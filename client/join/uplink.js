@@ -46,7 +46,7 @@ export class Uplink {
       signal.addEventListener("abort", hangUp);
       try {
         await this.#negotiate(peer);
-        if ((await within(CONNECT_MS, () => !isPending(peer) || hasNoRoute(peer))) && isUp(peer)) {
+        if ((await within(CONNECT_MS, () => !isPending(peer))) && isUp(peer)) {
           wasConnected = true;
           this.state = "connected";
           changed();
@@ -106,15 +106,6 @@ export class Uplink {
 /** @param {RTCPeerConnection} peer */
 function isPending({ connectionState }) {
   return connectionState === "new" || connectionState === "connecting";
-}
-
-/** @param {RTCPeerConnection} peer */
-function hasNoRoute({ iceGatheringState, localDescription }) {
-  return (
-    !navigator.onLine &&
-    iceGatheringState !== "gathering" &&
-    !localDescription?.sdp.includes("a=candidate")
-  );
 }
 
 /** A server that hangs up closes the transport, which not every browser shows as a new state. @param {RTCPeerConnection} peer */
