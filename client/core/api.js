@@ -52,6 +52,29 @@ export class Api {
   }
 
   /**
+   * `fetch` does not tell how much it has sent.
+   * @param {string} path @param {Blob} file @param {AbortSignal} signal
+   * @param {(bytes: number) => void} onProgress
+   */
+  async upload(path, file, signal, onProgress) {
+    signal.throwIfAborted();
+    const request = new XMLHttpRequest();
+    request.open("PUT", this.base + path);
+    request.setRequestHeader("Authorization", `Bearer ${this.token}`);
+    request.responseType = "json";
+    request.upload.onprogress = ({ loaded }) => onProgress(loaded);
+    signal.addEventListener("abort", () => request.abort());
+    await new Promise((resolve) => {
+      request.onloadend = resolve;
+      request.send(file);
+    });
+    if (request.response?.detail) throw new Refusal(explain(request.response.detail));
+    if (request.status === 413)
+      throw new Refusal("The server, or its proxy, takes no file so large.");
+    if (request.status !== 204) throw new Error("The upload failed. Check your connection.");
+  }
+
+  /**
    * Waits for a server that is away.
    * @param {string} path @param {() => void} [onAway]
    */

@@ -29,7 +29,13 @@
  * @typedef {Limits & {kind: Kind}} Terms
  * @typedef {{id: string, started: number, clock: number, ended: boolean, terms: Terms}} MeetingInfo
  * @typedef {{id: string, name: string, recording: boolean, training: boolean}} Attendee
- * @typedef {MeetingInfo & {people: Attendee[]}} KeptMeeting
+ * @typedef {MeetingInfo & {title: string, imported: boolean, people: Attendee[]}} KeptMeeting
+ * @typedef {{meeting: KeptMeeting, lines: Utterance[]}} Found
+ * @typedef {{id: string, title: string, state: "uploading" | "waiting" | "working" | "failed",
+ *   progress: number, problem: string}} Job
+ * @typedef {{title: string, seconds: number, has_sound: boolean,
+ *   cameras: {id: string, speaker: string | null}[], highlights: [number, number][],
+ *   moments: [number, MeetingEvent][]}} Playback
  * @typedef {{id: string, name: string, seating: string[], terms: Terms,
  *   meeting: MeetingInfo | null}} RoomInfo
  * @typedef {{name: string, meeting: MeetingInfo, ice_servers: RTCIceServer[]}} SeatInfo

@@ -15,6 +15,7 @@ const ROOMY_PEOPLE = 6;
  * @param {string[]} context.seating
  * @param {number} context.now
  * @param {boolean} context.isLive
+ * @param {((time: number) => void) | null} context.playFrom Null unless it is being played back.
  * @param {T.Tell} context.tell
  * @param {() => void} context.repaint
  */

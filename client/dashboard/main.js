@@ -6,18 +6,23 @@ import { byId, draw, h, oncePerFrame } from "../core/view.js";
 import { placard } from "../parts/controls.js";
 import { commandsTo } from "../parts/dialogs.js";
 import { invitation } from "../parts/links.js";
+import { offerExports } from "../parts/saving.js";
 import { layOut } from "./board.js";
 import { peoplePanel } from "./people.js";
+import { Player } from "./player.js";
 import { promptsPanel } from "./prompts.js";
-import { statementsPanel } from "./statements.js";
+import { playerPanel, Rewinder, screenPanel } from "./replay.js";
+import { scrollStatements, statementsPanel } from "./statements.js";
 import { tablePanel } from "./table.js";
 import { timelinePanel } from "./timeline.js";
 import { toolbar } from "./toolbar.js";
-import { scrollTranscript, transcriptPanel } from "./transcript.js";
+import { followTranscript, scrollTranscript, transcriptPanel } from "./transcript.js";
 
 /** @import * as T from "../core/types.js" */
+/** @import { Board } from "./board.js" */
 
 const POLL_MS = 1000;
+const LEAD_IN_SECONDS = 0.3;
 
 const link = linkValues();
 const token = link.get("token") ?? localStorage.getItem(HOST_TOKEN_KEY) ?? "none";
@@ -28,6 +33,8 @@ const repaint = oncePerFrame(paint);
 /** @type {T.RoomInfo} */ let room;
 /** @type {T.Invite | undefined} */ let invite;
 /** @type {{info: T.MeetingInfo, meeting: Meeting, origin: number} | undefined} */ let shown;
+/** @type {{player: Player, rewinder: Rewinder, whole: Board, save: () => void} | undefined} */
+let replay;
 let isAway = false;
 let refusal = "";
 
@@ -42,32 +49,71 @@ function paint() {
     h("h2", {}, "The meeting starts when someone joins"),
     invite && invitation(invite),
   );
-  draw(byId("page"), toolbar(room.name, api, board, isAway), board ? panels(board) : waiting);
+  const name = replay?.player.playback.title ?? room.name;
+  const bar = toolbar(name, api, board, isAway, replay?.save);
+  draw(byId("page"), bar, board ? panels(board) : waiting);
   scrollTranscript();
+  if (replay) scrollStatements();
+  const camera = byId("camera");
+  if (camera instanceof HTMLVideoElement) replay?.player.drive(camera);
 }
 
-/** @param {import("./board.js").Board} board */
+/** @param {Board} board */
 function panels(board) {
   return h(
     "main",
     { class: board.isCrowded ? "board crowded" : "board" },
-    h("div", { class: "column" }, tablePanel(board), promptsPanel(board), statementsPanel(board)),
-    h("div", { class: "column" }, peoplePanel(board), transcriptPanel(board)),
-    timelinePanel(board),
+    replay && playerPanel(replay.player, board),
+    h(
+      "div",
+      { class: "column" },
+      tablePanel(board),
+      promptsPanel(board),
+      statementsPanel(board, replay?.whole),
+    ),
+    h(
+      "div",
+      { class: "column" },
+      replay && screenPanel(replay.player, board),
+      peoplePanel(board),
+      transcriptPanel(board),
+    ),
+    replay ? timelinePanel(replay.whole, replay.player.time) : timelinePanel(board),
   );
 }
 
-/** @param {NonNullable<typeof shown>} shown */
+/** @param {NonNullable<typeof shown>} shown @returns {Board} */
 function boardOf({ info, meeting, origin }) {
+  const context = { id: info.id, seating: room.seating, isLive: !info.ended, tell, repaint };
+  if (replay) {
+    const now = replay.player.time;
+    return layOut(replay.rewinder.at(now), { ...context, now, playFrom: replay.whole.playFrom });
+  }
   const now = info.ended ? info.clock : Date.now() / 1000 - origin;
-  return layOut(meeting, {
-    id: info.id,
-    seating: room.seating,
-    now,
-    isLive: !info.ended,
-    tell,
-    repaint,
-  });
+  return layOut(meeting, { ...context, now, playFrom: null });
+}
+
+/** @param {T.MeetingInfo} info */
+async function playBack(info) {
+  const path = `/meetings/${info.id}`;
+  /** @type {T.Playback} */
+  const playback = await get(`${path}/playback`);
+  const player = new Player(playback, `${api.base}${path}/playback`, repaint);
+  const meeting = new Rewinder(playback.moments).at(Number.POSITIVE_INFINITY);
+  const playFrom = (/** @type {number} */ time) => {
+    player.onlyHighlights &&= playback.highlights.some(([from, to]) => from <= time && time < to);
+    followTranscript();
+    player.playFrom(time - LEAD_IN_SECONDS);
+  };
+  shown = { info, meeting, origin: 0 };
+  replay = {
+    player,
+    rewinder: new Rewinder(playback.moments),
+    whole: { ...boardOf(shown), now: playback.seconds, playFrom },
+    save: () => offerExports(api, path, playback.title, playback.has_sound),
+  };
+  if (link.has("at")) player.seek(Number(link.get("at")) || 0);
+  document.title = `${playback.title} · hearhear`;
 }
 
 /** @param {boolean} away */
@@ -117,7 +163,7 @@ async function follow() {
       const kept = await get("/meetings");
       const info = kept.find(({ id }) => id === link.get("meeting"));
       if (!info) throw new Refusal("That meeting is no longer kept.");
-      return show(info);
+      return info.ended ? playBack(info) : show(info);
     }
     // The host may have deleted the one shown, which must not bring back the one before it.
     if (room.meeting && room.meeting.started > (shown?.info.started ?? 0)) await show(room.meeting);

@@ -6,13 +6,14 @@ import { clockTime } from "../core/wording.js";
 import { button } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { legend, mark, stancePicker } from "../parts/marks.js";
-import { showInTranscript } from "./transcript.js";
+import { showInTranscript, timestamp } from "./transcript.js";
 
 /** @import { Label, Stance } from "../core/types.js" */
 /** @import { Board } from "./board.js" */
 /** @import { Point } from "./points.js" */
 
 const PAGE = 30;
+const AHEAD_SECONDS = 1; // playing a point starts a little before it
 const STATUS_ICONS = /** @type {const} */ ({
   agreed: "check",
   contested: "shake",
@@ -20,6 +21,8 @@ const STATUS_ICONS = /** @type {const} */ ({
 });
 
 let shown = PAGE;
+/** @type {Element | undefined} */
+let reached;
 /** @type {Set<string>} */
 const opened = new Set();
 
@@ -36,9 +39,27 @@ export function marksOn({ positions }) {
   return positions.map((each) => mark(each.speaker, each.label, each.certainty));
 }
 
-/** @param {Board} board */
-export function statementsPanel(board) {
-  const points = board.points.filter(({ isKey }) => isKey).reverse();
+/** Call it after drawing. It brings each point into view as the playhead reaches it. */
+export function scrollStatements() {
+  const latest = [...document.querySelectorAll(".statement:not(.upcoming)")].at(-1);
+  const list = latest?.parentElement;
+  if (list && latest !== reached) {
+    const [own, frame] = [latest.getBoundingClientRect(), list.getBoundingClientRect()];
+    if (own.top < frame.top || own.bottom > frame.bottom) list.scrollTop += own.top - frame.top;
+  }
+  reached = latest;
+}
+
+/**
+ * In playback, `whole` is the meeting at its end. Its points are all listed, in order, so that any
+ * can be played, and each has its tally at the playhead.
+ * @param {Board} board @param {Board} [whole]
+ */
+export function statementsPanel(board, whole) {
+  const key = (whole ?? board).points.filter(({ isKey }) => isKey);
+  const made = new Map(board.points.map((point) => [point.id, point]));
+  const points = whole ? key : key.reverse();
+  const limit = whole ? points.length : shown;
   const showMore = () => {
     shown += PAGE;
     board.repaint();
@@ -51,10 +72,18 @@ export function statementsPanel(board) {
       "div",
       { class: "scroll" },
       !points.length && h("p", { class: "nothing" }, "None yet."),
-      points.slice(0, shown).map((point) => statement(point, board)),
-      points.length > shown && button("Show earlier ones", showMore, { class: "more" }),
+      points
+        .slice(0, limit)
+        .map((point) => statement(atPlayhead(point, made.get(point.id)), board)),
+      points.length > limit && button("Show earlier ones", showMore, { class: "more" }),
     ),
   );
+}
+
+/** @param {Point} point @param {Point | undefined} soFar @returns {Point} */
+function atPlayhead(point, soFar) {
+  const tally = soFar?.tally ?? { ...point.tally, status: "unanswered" };
+  return { ...point, tally, stances: soFar?.stances ?? [], positions: soFar?.positions ?? [] };
 }
 
 /** @param {Point} point @param {Board} board */
@@ -67,10 +96,15 @@ function statement(point, board) {
   const isOpen = opened.has(point.id);
   return h(
     "details",
-    { key: point.id, class: "statement", open: isOpen, ontoggle },
+    {
+      key: point.id,
+      class: `statement${point.start > board.now + AHEAD_SECONDS ? " upcoming" : ""}`,
+      open: isOpen,
+      ontoggle,
+    },
     h(
       "summary",
-      {},
+      { onclick: () => isOpen || board.playFrom?.(point.start) },
       h(
         "span",
         { class: "byline" },
@@ -87,7 +121,7 @@ function statement(point, board) {
 
 /** @param {Point} point @param {Board} board */
 function evidence(point, board) {
-  const { isLive, tell, people } = board;
+  const { isLive, tell, people, playFrom } = board;
   const statement = point.parts[0].id;
   const rows = people
     .filter(({ name, seat }) => seat && name !== point.tally.speaker)
@@ -114,14 +148,18 @@ function evidence(point, board) {
     h(
       "div",
       { class: "actions" },
-      button("Find in transcript", () => showInTranscript(point.start, board), { class: "small" }),
+      playFrom
+        ? button("Play it", () => playFrom(point.start), { class: "small", icon: "play" })
+        : button("Find in transcript", () => showInTranscript(point.start, board), {
+            class: "small",
+          }),
       isLive && button("Ask the room", () => tell({ type: "pin", statement }), { class: "small" }),
     ),
   ];
 }
 
 /** @param {Stance} stance @param {Board} board */
-function grounds(stance, { meeting }) {
+function grounds(stance, { meeting, playFrom }) {
   const { label, evidence } = stance;
   const response = meeting.utterance.get(stance.response ?? "");
   if (certainty(stance) === "confirmed") return h("p", {}, h("small", {}, "Voted, or set by hand"));
@@ -133,6 +171,7 @@ function grounds(stance, { meeting }) {
     "p",
     {},
     response ? h("q", { dir: "auto" }, response.text || "…") : seen,
-    h("small", {}, response && ` ${clockTime(response.start)}`, ` · ${reading}`),
+    response && [" ", timestamp(response.start, playFrom)],
+    h("small", {}, ` · ${reading}`),
   );
 }

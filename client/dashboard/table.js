@@ -24,7 +24,9 @@ export function tablePanel(board) {
     ? question
       ? "Asking the room"
       : "On the table"
-    : "Last on the table";
+    : board.playFrom
+      ? "On the table"
+      : "Last on the table";
   return h(
     "section",
     { class: `card table${question ? " voting" : ""}`, "aria-label": "On the table", key: "table" },

@@ -14,6 +14,7 @@ const LEAST_SECONDS = 60;
 const NAMES_PIXELS = 76;
 const SPARSE_PIXELS_PER_SECOND = 0.3;
 const AXIS_PIXELS = 18;
+const MARK_PIXELS = 6;
 const TICK_SECONDS = [10, 30, 60, 120, 300, 600, 1800, 3600, 4 * 3600];
 const SHAPES = {
   support: "m0-5l5.5 9h-11z",
@@ -23,8 +24,8 @@ const SHAPES = {
 
 let showsAll = false;
 
-/** @param {Board} board */
-export function timelinePanel(board) {
+/** @param {Board} board @param {number} [playhead] */
+export function timelinePanel(board, playhead) {
   const isLong = board.now > RECENT_SECONDS;
   const isWhole = showsAll || !isLong || !board.isLive;
   const zoom = () => {
@@ -33,7 +34,7 @@ export function timelinePanel(board) {
   };
   // Its end moves in steps, so that a long meeting's picture is seldom drawn anew.
   const step = isWhole && isLong ? RECENT_SECONDS / 10 : 1;
-  const last = Math.max(Math.ceil(board.now / step) * step, LEAST_SECONDS);
+  const last = Math.max(Math.ceil(board.now / step) * step, board.playFrom ? 1 : LEAST_SECONDS);
   return h(
     "section",
     { class: "card panel timeline", "aria-label": "Timeline", key: "timeline" },
@@ -49,13 +50,13 @@ export function timelinePanel(board) {
     h(
       "div",
       { class: "scroll", id: "lanes", tabindex: 0, role: "group", "aria-label": "Lanes" },
-      chart(board, isWhole ? 0 : last - RECENT_SECONDS, last),
+      chart(board, isWhole ? 0 : last - RECENT_SECONDS, last, playhead),
     ),
   );
 }
 
-/** @param {Board} board @param {number} first @param {number} last */
-function chart(board, first, last) {
+/** @param {Board} board @param {number} first @param {number} last @param {number} [playhead] */
+function chart(board, first, last, playhead) {
   const names = board.people.filter(({ seat }) => seat).map(({ name }) => name);
   const width = byId("lanes")?.clientWidth ?? 0;
   if (!width) {
@@ -71,8 +72,11 @@ function chart(board, first, last) {
 
   /** @type {Record<string, string>} */
   const paths = { lane: "", tick: "", talk: "" };
+  /** @type {number[]} */
+  const marked = [];
   /** @type {(style: string, name: string, time: number, shape: string) => void} */
   const add = (style, name, time, shape) => {
+    if (style !== "lane" && style !== "talk") marked.push(time);
     if (names.includes(name)) paths[style] = `${paths[style] ?? ""}M${x(time)} ${y(name)}${shape}`;
   };
   for (const name of names) add("lane", name, first, `H${x(last)}`);
@@ -105,9 +109,17 @@ function chart(board, first, last) {
     paths.tick += `M${x(time)} ${AXIS_PIXELS}V${height - 6}`;
     ticks.push(h("text", { x: x(time), y: 9, class: "time" }, clockTime(time)));
   }
+  if (playhead !== undefined) paths.playhead = `M${x(playhead)} ${AXIS_PIXELS - 2}V${height - 4}`;
   const onclick = (/** @type {MouseEvent} */ { clientX }) => {
     const pixels = clientX - byId("lanes").getBoundingClientRect().left - NAMES_PIXELS;
-    showInTranscript(first + pixels / scale, board);
+    const time = first + pixels / scale;
+    // A mark is drawn around its moment, so a click on any of it means that moment.
+    const distance = (/** @type {number} */ mark) => Math.abs(mark - time) * scale;
+    const [near] = marked
+      .filter((mark) => distance(mark) <= MARK_PIXELS)
+      .sort((a, b) => distance(a) - distance(b));
+    if (board.playFrom) board.playFrom(near ?? time);
+    else showInTranscript(time, board);
   };
   const label = "Who spoke, supported and opposed when. The transcript has the same in words.";
   return h(

@@ -7,8 +7,11 @@ import { invitation } from "../parts/links.js";
 /** @import { Board } from "./board.js" */
 /** @import { Api } from "../core/api.js" */
 
-/** @param {string} name @param {Api} api @param {Board | null} board @param {boolean} isAway */
-export function toolbar(name, api, board, isAway) {
+/**
+ * @param {string} name @param {Api} api @param {Board | null} board @param {boolean} isAway
+ * @param {() => void} [save] Only a kept meeting can be exported.
+ */
+export function toolbar(name, api, board, isAway, save) {
   const showInvite = () =>
     attempt(
       api
@@ -22,11 +25,13 @@ export function toolbar(name, api, board, isAway) {
     brand(),
     h("h1", { dir: "auto", title: name }, name),
     h("span", { class: `pill ${tone}`, role: "status" }, state),
-    board && h("small", { class: "clock" }, clockTime(board.now)),
+    board && !save && h("small", { class: "clock" }, clockTime(board.now)),
     h(
       "div",
       { class: "tools" },
-      button("Invite", showInvite, { icon: "invite", title: "Invite" }),
+      save
+        ? button("Export", save, { icon: "save", title: "Export" })
+        : button("Invite", showInvite, { icon: "invite", title: "Invite" }),
       board?.isLive && chairing(board),
       themeButton(),
     ),

@@ -34,6 +34,22 @@ export function showInTranscript(time, { lines, repaint }) {
   repaint();
 }
 
+export function followTranscript() {
+  from = null;
+  highlighted = "";
+  query = "";
+}
+
+/**
+ * A time, which in a kept meeting plays from there.
+ * @param {number} time @param {Board["playFrom"]} playFrom
+ */
+export function timestamp(time, playFrom) {
+  if (!playFrom) return h("small", {}, clockTime(time));
+  const props = { class: "from", "aria-label": `Play from ${clockTime(time)}` };
+  return button(clockTime(time), () => playFrom(time), props);
+}
+
 /** Call it after drawing. */
 export function scrollTranscript() {
   const list = byId("lines");
@@ -112,7 +128,7 @@ export function transcriptPanel(board) {
 }
 
 /** @param {Utterance} utterance @param {boolean} continues @param {Point | undefined} point @param {Board} board */
-function line(utterance, continues, point, { meeting, isLive, tell }) {
+function line(utterance, continues, point, { meeting, isLive, tell, playFrom }) {
   const { id, speaker, start, text, final } = utterance;
   const isKey = meeting.importance.get(id)?.important;
   const classes = { line: true, continues, key: isKey, partial: !final, found: id === highlighted };
@@ -126,7 +142,7 @@ function line(utterance, continues, point, { meeting, isLive, tell }) {
         .flatMap(([name, on]) => (on ? name : []))
         .join(" "),
     },
-    h("small", {}, clockTime(start)),
+    timestamp(start, playFrom),
     h(
       "div",
       {},

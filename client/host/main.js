@@ -15,16 +15,19 @@ import { editRoom } from "./room-form.js";
  * @typedef {object} Desk
  * @property {Api} api
  * @property {T.Account} account
+ * @property {() => Promise<void>} refresh
  * @property {(method: string, path: string, body?: object) => Promise<any>} change
  *   Asks the server, then redraws the page.
  */
 
 const HOSTS = "hosts";
 const REFRESH_MS = 5000;
+const PROGRESS_MS = 1000;
 const CHANGE_MS = 600_000; // the server may have to download a recogniser first
 
 let selected = "";
 let latestRefresh = 0;
+let hasWork = false;
 
 /** @param {string} [problem] */
 function askForToken(problem) {
@@ -61,6 +64,7 @@ async function signIn(token) {
   const desk = {
     api,
     account: await api.request("GET", "/account").catch((error) => askForToken(error.message)),
+    refresh: () => refresh(desk),
     async change(method, path, body) {
       const answer = await api.request(method, path, body, CHANGE_MS);
       if (path === "/rooms") selected = answer.id;
@@ -72,7 +76,8 @@ async function signIn(token) {
   localStorage.setItem(HOST_TOKEN_KEY, token);
   await attempt(refresh(desk));
   const check = () => api.request("GET", "/account").then(() => refresh(desk), leaveIfRevoked);
-  setInterval(() => document.hidden || check(), REFRESH_MS);
+  setInterval(() => document.hidden || hasWork || check(), REFRESH_MS);
+  setInterval(() => document.hidden || !hasWork || check(), PROGRESS_MS);
 }
 
 /** @param {Error} error */
@@ -91,10 +96,14 @@ async function refresh(desk) {
   let panel = welcome(desk);
   if (selected === HOSTS) panel = hostsPanel(await get("/hosts"), desk);
   if (room) {
+    // The jobs come first, so that one which has just finished is among the meetings.
+    /** @type {T.Job[]} */
+    const jobs = await get(`/rooms/${room.id}/jobs`);
+    hasWork = jobs.some(({ state }) => state !== "failed");
     const [invite, meetings] = await Promise.all(
       ["invite", "meetings"].map((part) => get(`/rooms/${room.id}/${part}`)),
     );
-    panel = roomPanel(room, invite, meetings, desk);
+    panel = roomPanel(room, invite, meetings, jobs, desk);
   }
   if (turn === latestRefresh) paint(desk, rooms, room?.id ?? selected, panel);
 }

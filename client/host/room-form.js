@@ -79,8 +79,8 @@ function privacy(settings, { limits }) {
       disabled: limits.words_only,
     }),
     choice(
-      "Offer to record sound",
-      mayRecord ? "Each person decides for their own microphone." : fixed,
+      "Offer to record",
+      mayRecord ? "Each person decides for their own microphone and camera." : fixed,
       {
         name: "recording",
         checked: mayRecord && settings?.recording,

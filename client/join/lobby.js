@@ -55,7 +55,7 @@ export function lobby(room, devices, { name, refusal, isBusy, join }) {
           room.seating.map((each) => h("option", { value: each })),
         ),
         h("ul", { class: "terms" }, plainTerms(room.terms).map(term)),
-        room.terms.recording && extraConsents(),
+        room.terms.recording && extraConsents(room.terms),
         notice("info", REMINDERS[room.terms.kind]),
         refusal && notice("warning", refusal),
         h(
@@ -108,7 +108,7 @@ function plainTerms({ words_only, recording, retention_days }) {
     ? "Only your words are used: nothing is judged from your voice or face."
     : "It uses your words, how they sound and, if your camera is on, your nods and where your head points.";
   const media = recording
-    ? "Your sound is kept only if you tick the box below. Video is never kept."
+    ? "No sound or video of yours is kept unless you tick the box below."
     : "No sound or video is kept.";
   const kept = retention_days
     ? `The captions and estimates are kept for ${counted(retention_days, "day")}. ${media}`
@@ -133,8 +133,9 @@ function term([shape, title, text]) {
   return h("li", {}, icon(shape), h("p", {}, h("b", {}, title), text));
 }
 
-/** Training needs the recording, so each box moves the other where it must. */
-function extraConsents() {
+/** Training needs the recording, so each box moves the other where it must. @param {Terms} terms */
+function extraConsents({ words_only }) {
+  const devices = words_only ? "microphone" : "microphone and camera";
   /** @type {(other: string, when: boolean) => (event: {target: HTMLInputElement}) => void} */
   const alsoSets =
     (other, when) =>
@@ -143,11 +144,11 @@ function extraConsents() {
       if (target.checked === when) box.checked = when;
     };
   return [
-    choice("Keep a recording of my microphone", "Optional. The host can download it.", {
+    choice(`Keep a recording of my ${devices}`, "Optional. The host can play and save it.", {
       name: "recording",
       onchange: alsoSets("training", false),
     }),
-    choice("The host may use that recording to train models", "Optional.", {
+    choice("The host may use that recording, and my votes, to train models", "Optional.", {
       name: "training",
       onchange: alsoSets("recording", true),
     }),

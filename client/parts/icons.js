@@ -35,6 +35,7 @@ const PATHS = {
   edit: "M4 20l1-5L16 4l4 4L9 19zM13.5 6.5l4 4",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   leave: "M10 4H5v16h5M10 12h11M17 8l4 4-4 4",
+  save: "M12 4v11M7 11l5 5 5-5M5 20h14",
   down: "M6 9l6 6 6-6",
 };
 

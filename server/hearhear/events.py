@@ -117,7 +117,7 @@ class Seat(BaseEvent):
     joined: Seconds = 0
     muted: bool = False
     camera: bool = False
-    recorded: bool = Field(default=False, description="Whether their sound is being kept.")
+    recorded: bool = Field(default=False, description="Whether their sound and camera are kept.")
 
 
 class Chair(BaseEvent):

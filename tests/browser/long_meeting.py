@@ -24,7 +24,7 @@ def store_long_meeting(room):
     row = MeetingRow(room_id=room.hosted["id"], terms=terms, retention_days=30, started=started)
     numbered = [each.model_copy(update={"seq": seq}) for seq, each in enumerate(_talk(), start=1)]
     with closing(Archive(catalogue, catalogue.add(row))) as archive:
-        archive.keep(numbered, [])
+        archive.keep(numbered)
     return numbered
 
 

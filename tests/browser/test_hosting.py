@@ -1,3 +1,5 @@
+from zipfile import ZipFile
+
 from playwright.sync_api import expect
 
 from tests.browser.browsers import PHONE, expect_accessible, expect_state, press
@@ -60,9 +62,13 @@ def test_a_host_signs_in_opens_a_kept_meeting_downloads_it_and_deletes_it(
         page.locator(".rows a").click()
     expect(opened.value.locator(".line")).to_contain_text("Was this kept?")
     expect_state(opened.value, "Ended")
+    page.get_by_role("button", name="Manage").click()
+    expect(page.locator("dialog")).to_contain_text("recorded, may not be used for training")
     with page.expect_download() as download:
-        press(page, "Ana.wav (may not be used for training)")
-    assert download.value.path().read_bytes() == next(data.rglob("*.wav")).read_bytes()
+        press(page, "Export Ana's part")
+    with ZipFile(download.value.path()) as part:
+        assert part.read("sound.wav") == next(data.glob("meetings/*/*.wav")).read_bytes()
+    page.keyboard.press("Escape")
 
     page.get_by_role("button", name="Delete the meeting").click()
     press(page, "Delete")

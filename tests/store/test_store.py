@@ -45,7 +45,7 @@ def test_the_migrations_build_the_tables_that_the_code_uses(schema, rows):
 
 def test_only_the_latest_final_events_are_kept(catalogue):
     archive = Archive(catalogue, add_meeting(catalogue))
-    archive.keep([said(1, "one"), said(2, "tw", final=False), said(1, "won")], [])
+    archive.keep([said(1, "one"), said(2, "tw", final=False), said(1, "won")])
     assert archive.events() == [said(1, "won")]
 
 
@@ -63,18 +63,18 @@ def test_no_trace_is_left_of_words_struck_or_erased_however_the_pages_have_moved
     standing, struck = [], []
     for number in range(600):
         for which, archive in enumerate(archives):
-            archive.keep([said(number, words(which, number) * dice.randint(1, 30))], [])
+            archive.keep([said(number, words(which, number) * dice.randint(1, 30))])
         standing.append(number)
         if dice.random() < 0.1:
             struck.append(standing.pop(dice.randrange(len(standing))))
-            archives[0].keep([said(struck[-1], "")], [])
+            archives[0].keep([said(struck[-1], "")])
     disk = bytes_under(tmp_path)
     assert [number for number in struck if words(0, number).encode() in disk] == []
 
     archives[1].close()
     catalogue.erase(meetings[1])
     for number in standing[::2]:
-        archives[0].keep([said(number, "")], [])
+        archives[0].keep([said(number, "")])
     disk = bytes_under(tmp_path)
     assert b"<1:" not in disk
     assert [number for number in standing if words(0, number).encode() in disk] == standing[1::2]

@@ -1,5 +1,7 @@
 """Every route and socket, with every role."""
 
+from collections import defaultdict
+
 import pytest
 from websockets import ConnectionClosedError, ConnectionClosedOK, InvalidStatus
 
@@ -8,6 +10,8 @@ from tests.web.servers import ADMIN, PATIENCE, receive, serving
 HOSTS = {"admin", "host"}
 FACILITATORS = HOSTS | {"facilitator"}
 ROOM = "/api/rooms/{room_id}"
+MEETING = f"{ROOM}/meetings/{{meeting_id}}"
+ONLY_A_PASS = set()
 PUBLIC = {"GET /healthz", "GET /api/events.schema.json", "POST /api/sign-in"}
 ALLOWED = {
     "GET /api/account": HOSTS | {"other host"},
@@ -27,11 +31,32 @@ ALLOWED = {
     f"POST {ROOM}/commands": FACILITATORS | {"participant"},
     f"GET {ROOM}/meetings": HOSTS,
     f"GET {ROOM}/meetings/{{meeting_id}}/events": FACILITATORS,
-    f"GET {ROOM}/meetings/{{meeting_id}}/sound/{{person_id}}": HOSTS,
+    f"POST {ROOM}/meetings/search": HOSTS,
+    f"PATCH {MEETING}": HOSTS,
+    f"POST {MEETING}/analysis": HOSTS,
+    f"GET {MEETING}/exports/{{ending}}": HOSTS,
+    f"GET {MEETING}/highlights": HOSTS,
+    f"GET {MEETING}/people/{{person_id}}": HOSTS,
+    f"DELETE {MEETING}/people/{{person_id}}": HOSTS,
+    f"GET {MEETING}/playback": HOSTS,
+    f"GET {MEETING}/playback/sound": ONLY_A_PASS,
+    f"GET {MEETING}/playback/cameras/{{camera_id}}": ONLY_A_PASS,
+    f"GET {ROOM}/jobs": HOSTS,
+    f"POST {ROOM}/jobs": HOSTS,
+    f"PUT {ROOM}/jobs/{{job_id}}/files": HOSTS,
+    f"POST {ROOM}/jobs/{{job_id}}/start": HOSTS,
+    f"DELETE {ROOM}/jobs/{{job_id}}": HOSTS,
     f"DELETE {ROOM}/meetings/{{meeting_id}}": HOSTS,
 }
 SOCKETS = {"events": FACILITATORS | {"participant"}, "peers": {"participant"}}
-TURNED_AWAY = "This link does not open a room", "This needs", "This token", "Only the", "Not auth"
+TURNED_AWAY = (
+    "This link does not open a room",
+    "This needs",
+    "This token",
+    "Only the",
+    "Not auth",
+    "Reload the page to play",
+)
 
 
 def add_host(server, name):
@@ -76,7 +101,7 @@ def test_a_route_lets_in_its_roles_and_no_other(server, route):
     room, tokens = cast(server)
     method, template = route.split()
     ids = {"room_id": room.hosted["id"], "meeting_id": room.meeting()["id"], "link": "invite"}
-    path = template.format(**ids, host_id="none", person_id="none").removeprefix("/api")
+    path = template.format_map(defaultdict(lambda: "none", ids)).removeprefix("/api")
     admitted = set()
     for role, token in tokens.items():
         if role == "admin" and route == f"DELETE {ROOM}":

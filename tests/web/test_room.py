@@ -1,6 +1,5 @@
 """What people can do in a meeting, through the API and real WebRTC."""
 
-import io
 import json
 import socket
 
@@ -78,10 +77,8 @@ def test_struck_words_leave_the_views_the_database_and_every_recording(server, d
     consents = [(each["name"], each["recording"], each["training"]) for each in meeting["people"]]
     assert consents == [("Ana", True, True), ("Ben", False, False)]
     path = f"{room.path}/meetings/{meeting['id']}"
-    hers, his = (server.request("GET", f"{path}/sound/{each['id']}") for each in meeting["people"])
-    assert his.status_code == 404
-    assert len(list(data.rglob("*.wav"))) == 1
-    _, sound = wavfile.read(io.BytesIO(hers.content))
+    (hers,) = data.rglob("*.wav")
+    _, sound = wavfile.read(hers)
 
     def peak(utterance):
         start, end = (round(utterance[edge] * SAMPLE_RATE) for edge in ("start", "end"))

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from hearhear.cli import demo, feed, prepare, replay, serve, train
+from hearhear.cli import demo, feed, kept, prepare, replay, serve, train
 from hearhear.errors import UserError
 
 app = typer.Typer(
@@ -18,11 +18,13 @@ for command in (
     serve.serve,
     replay.replay,
     feed.feed,
+    kept.backup,
     prepare.prepare,
     train.train,
     train.evaluate,
 ):
     app.command()(command)
+train.corpus_app.command()(kept.meetings)
 app.add_typer(train.corpus_app, name="corpus")
 
 

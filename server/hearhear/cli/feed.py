@@ -11,7 +11,7 @@ from hearhear.errors import UserError
 
 
 def feed(
-    path: Annotated[Path, Argument(help="A folder with one media file for each person.")],
+    path: Annotated[Path, Argument(help="A recording, in any layout that `replay` takes.")],
     server: Annotated[str, Option(metavar="URL")] = f"http://127.0.0.1:{options.DEFAULT_PORT}",
     rooms: Annotated[int, Option(min=1, help="Play it into this many rooms at once.")] = 1,
     token: Annotated[str, Option(envvar="HEARHEAR_ADMIN_TOKEN", help="The admin token.")] = "",
@@ -21,19 +21,22 @@ def feed(
 
     from hearhear.live.ice import MediaNetwork
     from hearhear.live.sender import encode
-    from hearhear.sources.folder import find_people
+    from hearhear.sources.names import printable
+    from hearhear.sources.recording import open_recording
     from hearhear.web.feed import new_room
     from hearhear.web.messages import RoomSettings
 
-    people = find_people(path)
     if not token:
         raise UserError(
             "Set HEARHEAR_ADMIN_TOKEN to the server's admin token. Unless the server was given "
             f"one, it is in {options.DEFAULT_DATA / 'admin-token'}."
         )
     MediaNetwork.towards(server)  # a wrong address is known before the encoding
-    settings = RoomSettings(name=path.resolve().stem.strip()[:80] or "Recording")
-    recording = {person.name: encode(person) for person in people}
+    settings = RoomSettings(name=printable(path.resolve().stem)[:80] or "Recording")
+    with open_recording(path) as found:
+        recording = {person.name: encode(person) for person in found.people}
+    if not recording:
+        raise UserError(f"{path} is a transcript, and a room needs sound. Use `hearhear replay`.")
 
     async def feed_one() -> None:
         async with new_room(server, token, settings) as room, asyncio.TaskGroup() as group:

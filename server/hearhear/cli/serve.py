@@ -17,7 +17,10 @@ WordsOnly = Annotated[
     Option("--words-only", help="Infer nothing from faces or voices.", rich_help_panel=_LIMITS),
 ]
 Recording = Annotated[
-    bool, Option(help="Let rooms ask people to keep their sound.", rich_help_panel=_LIMITS)
+    bool,
+    Option(
+        help="Let rooms ask people to be recorded, and imports keep media.", rich_help_panel=_LIMITS
+    ),
 ]
 RetentionDays = Annotated[
     int,

@@ -2,25 +2,20 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from itertools import count
 from typing import Protocol
 
 from hearhear.events import Event, Health
 from hearhear.live.log import EventLog
-from hearhear.signals import Samples
 
 log = logging.getLogger(__name__)
 
-_MOST_UNKEPT_FRAMES = 50  # a second of one person
 _MOST_UNKEPT_EVENTS = 100_000
-
-Sound = tuple[str, float, Samples]
-"""A speaker, a time, and their audio from then on."""
 
 
 class Keeper(Protocol):
-    def keep(self, events: Sequence[Event], sounds: Sequence[Sound]) -> None:
+    def keep(self, events: Sequence[Event]) -> None:
         """It may block, and raises if it cannot."""
 
 
@@ -31,24 +26,22 @@ class Journal:
         self._keeper = keeper
         self._seq = count(last_seq + 1)
         self._events: list[Event] = []
-        self._sounds: list[Sound] = []
         self._unkept: list[Event] = []
         self._is_failing = False
 
     def add(self, *events: Event) -> None:
         self._events += [event.model_copy(update={"seq": next(self._seq)}) for event in events]
 
-    def record(self, time: float, frames: Mapping[str, Samples]) -> None:
-        self._sounds += [(speaker, time, frame) for speaker, frame in frames.items()]
-
-    async def publish(self) -> None:
+    async def publish(self, before_strike: Callable[[], Awaitable[None]]) -> None:
         """A disk that fails does not stop the meeting. Its events are kept once it mends."""
-        if not self._events and len(self._sounds) < _MOST_UNKEPT_FRAMES:
+        if not self._events:
             return
-        events, sounds, self._events, self._sounds = self._events, self._sounds, [], []
+        events, self._events = self._events, []
+        if any(map(self._is_strike, events)):
+            await before_strike()
         self._unkept = self._unkept[-_MOST_UNKEPT_EVENTS:] + events
         try:
-            await asyncio.to_thread(self._keeper.keep, self._unkept, sounds)
+            await asyncio.to_thread(self._keeper.keep, self._unkept)
         except Exception as error:
             self._note_failure(error)
         else:
@@ -57,6 +50,10 @@ class Journal:
                 self._is_failing = False
                 self.add(Health(id="store", state="ok", message="The meeting is being saved."))
         self.log.extend(events)
+
+    def _is_strike(self, event: Event) -> bool:
+        earlier = self.log.get(event.type, event.id)
+        return event.type == "utterance" and not event.text and getattr(earlier, "final", False)
 
     def _note_failure(self, error: Exception) -> None:
         if not self._is_failing:

@@ -5,6 +5,7 @@ import secrets
 import time
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from hearhear.audio.voice import FRAME_SECONDS
 from hearhear.errors import UserError
@@ -13,6 +14,7 @@ from hearhear.live import commands
 from hearhear.live.ice import MediaNetwork
 from hearhear.live.journal import Journal, Keeper
 from hearhear.live.receiver import AUDIO_HELD_SECONDS, Receiver
+from hearhear.live.recorder import MediaKeeper, Recorder
 from hearhear.live.seats import Seats
 from hearhear.meeting.commands import Asked, Confirmed, Reworded, Sensitivity
 from hearhear.pipeline import Models, Pipeline, Resume
@@ -41,8 +43,12 @@ class Setup:
     earlier: Sequence[Event] = ()
 
 
+class Store(Keeper, MediaKeeper, Protocol):
+    """Where a room's events and media go."""
+
+
 class Room:
-    def __init__(self, models: Models, setup: Setup, keeper: Keeper) -> None:
+    def __init__(self, models: Models, setup: Setup, keeper: Store) -> None:
         self._setup = setup
         self._began = time.monotonic() - setup.time
         self._pipeline = Pipeline(
@@ -56,7 +62,10 @@ class Room:
         self._journal = Journal(keeper, setup.earlier, max(used))
         self._inherited = {event.id for event in setup.earlier if event.type == "utterance"}
         seats = [event for event in setup.earlier if event.type == "seat"]
-        self._seats = Seats(self._pipeline, self._journal.add, setup.most_people, seats)
+        self._recorder = Recorder(keeper, self._journal.add)
+        self._seats = Seats(
+            self._pipeline, self._recorder, self._journal.add, setup.most_people, seats
+        )
         self._chair = next((event for event in setup.earlier if event.type == "chair"), Chair())
         self._set_chair(question=None)
         faults = (event for event in setup.earlier if event.type == "health")
@@ -141,15 +150,17 @@ class Room:
         """Runs until it is ended or suspended, and all that was said has been analysed."""
         try:
             async with self._tasks:
+                self._tasks.create_task(self._recorder.run())
                 while not self._stopping:
                     await self._tick()
                 self._seats.hang_up_all("left" if self.ended else "lost")
                 while not self._seats.is_empty:
                     await self._tick()
+                self._recorder.stop()
             self._pipeline.stop()
             self._journal.add(*await asyncio.to_thread(self._pipeline.finish))
             self._set_chair(question=None)
-            await self._journal.publish()
+            await self._journal.publish(self._recorder.flush)
         finally:
             self._stopping = True
             self._journal.log.close()
@@ -160,11 +171,11 @@ class Room:
         while self._frame_is_due():
             frames = self._seats.read()
             recorded = {name: frames[name] for name in filter(self._seats.is_recorded, frames)}
-            self._journal.record(self._pipeline.time, recorded)
+            self._recorder.hear(self._pipeline.time, recorded)
             self._pipeline.hear(frames)
         if findings := self._pipeline.collect():
             self._journal.add(*await asyncio.to_thread(self._pipeline.digest, findings))
-        await self._journal.publish()
+        await self._journal.publish(self._recorder.flush)
         if not self._seats.is_empty:
             self._occupied = now
         if now - self._occupied > EMPTY_SECONDS or now > _LONGEST_SECONDS:

@@ -10,6 +10,7 @@ from hearhear.errors import UserError
 from hearhear.events import Seat
 from hearhear.live.channel import Channel
 from hearhear.live.receiver import Receiver
+from hearhear.live.recorder import Recorder
 from hearhear.pipeline import Pipeline
 from hearhear.signals import SAMPLE_RATE, Picture, Samples
 
@@ -29,11 +30,13 @@ class Seats:
     def __init__(
         self,
         pipeline: Pipeline,
+        recorder: Recorder,
         announce: Callable[[Seat], None],
         most_people: int,
         earlier: Iterable[Seat] = (),
     ) -> None:
         self._pipeline = pipeline
+        self._recorder = recorder
         self._announce = announce
         self._most_people = most_people
         self._states = {seat.speaker: seat for seat in earlier}
@@ -139,6 +142,8 @@ class Seats:
     def _see(self, speaker: str, time: float, picture: Picture) -> None:
         if self.on_record and self._states[speaker].camera:
             self._pipeline.see(speaker, time, picture)
+            if self.is_recorded(speaker):
+                self._recorder.see(speaker, time, picture)
 
     def _note_connection(self, speaker: str, connection: str) -> None:
         if self._states[speaker].connection not in ("left", "removed"):

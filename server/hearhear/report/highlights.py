@@ -15,7 +15,7 @@ from hearhear.report.cuts import Cut
 from hearhear.report.record import Record
 from hearhear.report.slides import HEIGHT, WIDTH, Caption, captions, draw_slide
 from hearhear.signals import SAMPLE_RATE, Pixels, Samples
-from hearhear.sources.media import Track, audio_frames, upright_pixels, video_frames
+from hearhear.sources.media import Track, audio_frames, mix, upright_pixels, video_frames
 from hearhear.sources.recording import Recording
 
 CODECS = {
@@ -116,11 +116,9 @@ class _Writer:
 
 
 def _mixed(tracks: list[Track]) -> Iterator[Samples]:
-    silence = np.zeros(_STEP, np.float32)
-    seconds = (audio_frames(track, SAMPLE_RATE) for track in tracks)
-    for frames in zip_longest(*seconds, fillvalue=np.zeros(SAMPLE_RATE, np.float32)):
-        yield from np.tanh(np.sum(frames, axis=0)).reshape(_RATE, _STEP)
-    yield from repeat(silence)
+    for seconds in zip_longest(*(audio_frames(track, SAMPLE_RATE) for track in tracks)):
+        yield from mix([each for each in seconds if each is not None]).reshape(_RATE, _STEP)
+    yield from repeat(np.zeros(_STEP, np.float32))
 
 
 def _captions(record: Record, cut: Cut) -> list[Caption]:

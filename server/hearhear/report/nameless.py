@@ -3,9 +3,8 @@
 import re
 
 from hearhear.events import Event, Statement
-from hearhear.report.record import Record
+from hearhear.report.record import SIDES, Record
 
-_LISTS = "supporters", "opponents", "unanswered", "abstained", "nodded", "shook_head"
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]")  # no space need follow a name
 
 
@@ -30,14 +29,14 @@ def without_names(record: Record) -> Record:
             if text := getattr(event, field, None):
                 changes[field] = pattern.sub(lambda match: mentions[match[0]], text)
         if isinstance(event, Statement):
-            changes |= {f: tuple(sorted(aliases[n] for n in getattr(event, f))) for f in _LISTS}
+            changes |= {f: tuple(sorted(aliases[n] for n in getattr(event, f))) for f in SIDES}
         return event.model_copy(update=changes)
 
     return Record(map(renamed, record.events), seconds=record.seconds)
 
 
 def _names_in(event: Event) -> list[str]:
-    listed = [name for field in _LISTS for name in getattr(event, field, ())]
+    listed = [name for field in SIDES for name in getattr(event, field, ())]
     return [*filter(None, [getattr(event, "speaker", None)]), *listed]
 
 

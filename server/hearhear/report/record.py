@@ -21,6 +21,8 @@ from hearhear.events import (
 Kind = TypeVar("Kind", bound=Event)
 
 VERBS: dict[Label, str] = {"support": "supports", "oppose": "opposes", "neutral": "abstains"}
+SIDES = "supporters", "opponents", "unanswered", "abstained", "nodded", "shook_head"
+"""The fields of a statement that name people."""
 
 
 @dataclass(frozen=True, slots=True)

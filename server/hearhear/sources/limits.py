@@ -5,6 +5,7 @@ from hearhear.errors import UserError
 MOST_HOURS = 12
 MOST_NAMED_SPEAKERS = 100  # in a transcript, where a person costs no model
 MOST_TEXT_BYTES = 20 * 10**6
+MOST_UPLOAD_BYTES = 8 * 10**9
 MOST_UNPACKED_BYTES = 20 * 10**9
 MOST_FILES = 1000
 

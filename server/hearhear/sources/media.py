@@ -1,6 +1,7 @@
 """Decodes audio and video, from files and from the network, into the pipeline's signals."""
 
-from collections.abc import Callable, Iterable, Iterator
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 import av
 import numpy as np
 from av.container import InputContainer
+from av.video.reformatter import VideoReformatter
 
 from hearhear.errors import UserError
 from hearhear.signals import SAMPLE_RATE, Pixels, Samples
@@ -16,6 +18,7 @@ from hearhear.sources.endings import ends_early
 
 _LONGEST_SIDE = 640  # the face model works from a 192-pixel crop
 _GAP_SAMPLES = SAMPLE_RATE // 20  # containers round their timestamps, so less is not a gap
+_SEEK_SECONDS = 4  # a transport stream has no index, and decoding resumes at its next keyframe
 # A playlist dressed as a recording must not make FFmpeg open what it names.
 _PLAYLISTS = {"concat", "dash", "hls", "imf", "sdp", "vobsub", "webm_dash_manifest"}
 _OPTIONS = {
@@ -60,10 +63,20 @@ class Downmixer:
         return np.asarray(channels @ np.full(count, 1 / (count or 1), np.float32), np.float32)
 
 
+class _Scalers(threading.local):
+    """One for each thread, since the models and the recorder may convert one frame at once."""
+
+    def __init__(self) -> None:
+        self.scaler = VideoReformatter()
+
+
+_SCALERS = _Scalers()
+
+
 def upright_pixels(frame: av.VideoFrame, longest_side: int = _LONGEST_SIDE) -> Pixels:
     scale = min(1, longest_side / max(frame.width, frame.height))
     width, height = round(frame.width * scale), round(frame.height * scale)
-    pixels = frame.reformat(width, height, "rgb24").to_ndarray()
+    pixels = _SCALERS.scaler.reformat(frame, width, height, "rgb24").to_ndarray()
     return np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)), np.uint8)
 
 
@@ -96,6 +109,14 @@ def audio_frames(
         yield np.pad(np.concatenate(parts), (0, size - held))
 
 
+def mix(sounds: Sequence[Samples]) -> Samples:
+    """As long as the longest. Peaks are rounded off rather than clipped."""
+    total = np.zeros(max(map(len, sounds)), np.float32)
+    for sound in sounds:
+        total[: len(sound)] += sound
+    return np.tanh(total, out=total)
+
+
 def read_audio(source: Track | Path) -> Samples:
     return np.concatenate(list(_audio_chunks(_track(source), lambda _: None)))
 
@@ -106,7 +127,7 @@ def video_frames(source: Track | Path, start: float = 0) -> Iterator[tuple[float
     with open_media(track.path) as container:
         origin = _start(container) + track.offset
         if start + track.offset > 0:
-            container.seek(round((origin + start) * av.time_base))
+            container.seek(round((origin + max(start - _SEEK_SECONDS, 0)) * av.time_base))
         for packet in _packets(container, container.streams.video[track.stream]):
             for frame in _decoded(packet):
                 if isinstance(frame, av.VideoFrame) and (frame.time or 0) >= origin - 0.001:

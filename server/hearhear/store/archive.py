@@ -1,21 +1,25 @@
-"""What is kept of one meeting: its final events, and the sound of those who agreed.
+"""What is kept of one meeting: its final events, and the media of those who agreed.
 
 Each meeting has its own database, so that rewriting it for a strike is quick and delays no other.
 """
 
+import errno
+import os
+import shutil
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sqlalchemy import insert, select
+from sqlalchemy import delete, insert, select
 
 from hearhear.events import EVENT, Event, Utterance
-from hearhear.signals import Samples
+from hearhear.signals import Picture, Pixels, Samples
 from hearhear.store.catalogue import Catalogue
-from hearhear.store.database import Database
-from hearhear.store.sound import silence, write_sound
+from hearhear.store.database import Database, create_private
+from hearhear.store.film import FRAME_SECONDS, write_film
+from hearhear.store.sound import write_sound
 from hearhear.store.tables import EventRow, MeetingRow
 
-_STRIKE_MARGIN_SECONDS = 0.25  # a word's soft edges, and its echo in the other microphones
+RESERVED_BYTES = 50 * 10**6  # media stop short of a full disk, which leaves room for the events
 
 
 class Archive:
@@ -27,19 +31,46 @@ class Archive:
         self._folder = catalogue.folder_of(meeting.id)
         self._file = self._folder / "events.db" if self._folder else None
         self._database: Database | None = None
+        self._filmed: dict[str, float] = defaultdict(float)
 
-    def keep(self, events: Sequence[Event], sounds: Sequence[tuple[str, float, Samples]]) -> None:
-        # Sound first, so that a strike reaches all of it. A strike must not wait on a full disk.
-        try:
-            self._keep_sounds(sounds)
-        finally:
-            self._keep_events([event for event in events if self._is_kept(event)])
+    def keep(self, events: Sequence[Event]) -> None:
+        self._keep_events([event for event in events if self._is_kept(event)])
 
-    def events(self) -> list[Event]:
+    def record(
+        self,
+        sounds: Sequence[tuple[str, float, Samples]],
+        sights: Sequence[tuple[str, float, Picture]],
+    ) -> None:
+        assert self._file, "a server with no data folder does not record"
+        create_private(self._file)
+        if shutil.disk_usage(self._file).free < RESERVED_BYTES:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        shelf = self._catalogue.shelf(self._meeting.id)
+        # Whoever withdraws their consent waits, so that no write can follow the erasure.
+        with self._catalogue.lock(self._meeting.id, "media"):
+            seats = [s for s in self._catalogue.seats(self._meeting.id) if s.recording_consent]
+            for seat in seats:
+                if pieces := [(time, samples) for who, time, samples in sounds if who == seat.name]:
+                    write_sound(shelf.sound(seat.id), pieces)
+            for seat in seats:
+                if frames := self._thinned(seat.name, sights):
+                    write_film(shelf.film(seat.id), frames)
+
+    def rewrite(self, events: Sequence[Event]) -> None:
+        """Replaces all of the events at once, and leaves no trace of the old ones."""
+        rows = [_row(e.model_copy(update={"seq": n})) for n, e in enumerate(events, start=1)]
+        with self._opened().transaction() as session:
+            session.execute(delete(EventRow))
+            if rows:
+                session.execute(insert(EventRow), rows)
+        self._opened().scrub()
+
+    def events(self, type: str | None = None) -> list[Event]:
         if not (self._file and self._file.exists()):
             return []
+        query = select(EventRow.body).order_by(EventRow.seq)
         with self._opened().transaction() as session:
-            bodies = list(session.scalars(select(EventRow.body).order_by(EventRow.seq)))
+            bodies = list(session.scalars(query.filter_by(type=type) if type else query))
         return [EVENT.validate_json(body) for body in bodies]
 
     def close(self) -> None:
@@ -57,13 +88,15 @@ class Archive:
             return event.type == "chair"
         return getattr(event, "final", True)
 
-    def _keep_sounds(self, sounds: Sequence[tuple[str, float, Samples]]) -> None:
-        pieces = defaultdict(list)
-        for speaker, time, samples in sounds:
-            pieces[speaker].append((time, samples))
-        for seat in self._catalogue.seats(self._meeting.id) if pieces else ():
-            if seat.name in pieces and seat.recording_consent:
-                write_sound(self._catalogue.sound_file(seat), pieces[seat.name])
+    def _thinned(
+        self, name: str, sights: Sequence[tuple[str, float, Picture]]
+    ) -> list[tuple[float, Pixels]]:
+        frames = []
+        for who, time, picture in sights:
+            if who == name and time - self._filmed[name] >= FRAME_SECONDS:
+                self._filmed[name] = time
+                frames.append((time, picture()))
+        return frames
 
     def _keep_events(self, events: list[Event]) -> None:
         if not events:
@@ -74,13 +107,20 @@ class Archive:
                 key = event.type, event.id
                 if isinstance(event, Utterance) and session.get(EventRow, key) is not None:
                     reworded.append(event)
-                row = {"type": event.type, "id": event.id, "seq": event.seq}
-                body = event.model_dump_json()
-                session.execute(insert(EventRow).prefix_with("OR REPLACE"), row | {"body": body})
+                session.execute(insert(EventRow).prefix_with("OR REPLACE"), _row(event))
         for struck in (each for each in reworded if not each.text and each.end > each.start):
-            # Neighbours' microphones heard it too.
-            for file in self._folder.glob("*.wav") if self._folder else ():
-                margin = _STRIKE_MARGIN_SECONDS
-                silence(file, struck.start - margin, struck.end + margin)
+            self._strike(struck)
         if reworded:
             self._opened().scrub()
+
+    def _strike(self, struck: Utterance) -> None:
+        for seat in self._catalogue.seats(self._meeting.id) if self._folder else ():
+            if seat.name == struck.speaker:
+                with self._catalogue.lock(self._meeting.id, "media"):
+                    self._catalogue.shelf(self._meeting.id).strike(
+                        seat.id, struck.start, struck.end
+                    )
+
+
+def _row(event: Event) -> dict[str, object]:
+    return {"type": event.type, "id": event.id, "seq": event.seq, "body": event.model_dump_json()}

@@ -4,11 +4,15 @@ import shutil
 import time
 from collections.abc import Collection
 from pathlib import Path
+from threading import Lock
+from typing import Literal
+from weakref import WeakValueDictionary
 
 from sqlalchemy import delete, func, select, update
 
 from hearhear.errors import UserError
 from hearhear.store.database import Database
+from hearhear.store.shelf import Shelf
 from hearhear.store.tables import HostRow, MeetingRow, RoomRow, SeatRow
 
 MOST_SEATS = 100
@@ -22,14 +26,25 @@ class Catalogue(Database):
     def __init__(self, folder: Path | None) -> None:
         super().__init__(folder / "catalogue.db" if folder else None, "catalogue")
         self._folder = folder
+        self._locks: WeakValueDictionary[tuple[str, str], Lock] = WeakValueDictionary()
+        self._lock_of_locks = Lock()
 
     def folder_of(self, meeting_id: str) -> Path | None:
         return self._folder / "meetings" / meeting_id if self._folder else None
 
-    def sound_file(self, seat: SeatRow) -> Path:
-        folder = self.folder_of(seat.meeting_id)
+    @property
+    def work_folder(self) -> Path | None:
+        return self._folder / "work" if self._folder else None
+
+    def shelf(self, meeting_id: str) -> Shelf:
+        folder = self.folder_of(meeting_id)
         assert folder, "a server with no data folder does not record"
-        return folder / f"{seat.id}.wav"
+        return Shelf(folder)
+
+    def lock(self, meeting_id: str, part: Literal["events", "media"] = "events") -> Lock:
+        """Held while that part of a meeting is rewritten, copied or erased. Events come first."""
+        with self._lock_of_locks:
+            return self._locks.setdefault((meeting_id, part), Lock())
 
     def hosts(self) -> list[HostRow]:
         return self.all(select(HostRow).order_by(HostRow.created))
@@ -46,6 +61,11 @@ class Catalogue(Database):
         """Newest first."""
         meetings = select(MeetingRow).filter_by(room_id=room_id)
         return self.all(meetings.order_by(MeetingRow.started.desc()))
+
+    def latest(self, room_id: str) -> MeetingRow | None:
+        """The last one that was held in the room, which an import is not."""
+        held = select(MeetingRow).filter_by(room_id=room_id, imported=False)
+        return self.first(held.order_by(MeetingRow.started.desc()))
 
     def seats(self, meeting_id: str) -> list[SeatRow]:
         seats = select(SeatRow).filter_by(meeting_id=meeting_id)
@@ -73,7 +93,8 @@ class Catalogue(Database):
                 seat.id, seat.name = namesake.id, namesake.name
             session.merge(seat)
         if was_recorded and not seat.recording_consent:
-            self.sound_file(seat).unlink(missing_ok=True)
+            with self.lock(seat.meeting_id, "media"):
+                self.shelf(seat.meeting_id).remove(seat.id)
 
     def seat_with(self, token_hash: str, room_id: str) -> SeatRow | None:
         seats = select(SeatRow).filter_by(token_hash=token_hash, removed=False)
@@ -85,12 +106,13 @@ class Catalogue(Database):
         for name, value in values.items():
             setattr(row, name, value)
 
-    def erase(self, row: HostRow | RoomRow | MeetingRow) -> None:
+    def erase(self, row: HostRow | RoomRow | MeetingRow | SeatRow) -> None:
         """A room goes with its meetings. A host's rooms pass to the admin."""
         meetings = self.meetings(row.id) if isinstance(row, RoomRow) else []
         for meeting in [row] if isinstance(row, MeetingRow) else meetings:
-            if (folder := self.folder_of(meeting.id)) and folder.exists():
-                shutil.rmtree(folder)
+            with self.lock(meeting.id), self.lock(meeting.id, "media"):
+                if (folder := self.folder_of(meeting.id)) and folder.exists():
+                    shutil.rmtree(folder)
         with self.transaction() as session:
             session.execute(delete(type(row)).filter_by(id=row.id))
         self.scrub()

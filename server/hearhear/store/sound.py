@@ -28,6 +28,14 @@ def write_sound(path: Path, pieces: Iterable[tuple[float, Samples]]) -> None:
         file.write(_HEADER.pack(b"RIFF", size - 8, b"WAVE", b"fmt ", *mono_pcm, b"data", data))
 
 
+def read_sound(path: Path, start: float, end: float) -> Samples:
+    with path.open("rb") as file:
+        file.seek(_offset(start))
+        data = file.read(_offset(end) - _offset(start))
+    pcm = np.frombuffer(data, "<i2", len(data) // _SAMPLE_BYTES)
+    return np.asarray(pcm / np.float32(32767), np.float32)
+
+
 def silence(path: Path, start: float, end: float) -> None:
     with path.open("r+b") as file:
         first, last = _offset(max(start, 0)), min(_offset(end), file.seek(0, os.SEEK_END))

@@ -50,6 +50,12 @@ class MeetingRow(Row, kw_only=True):
     started: Mapped[float] = mapped_column(default_factory=time.time)
     last_active: Mapped[float] = mapped_column(default_factory=time.time)
     ended: Mapped[bool] = mapped_column(default=False)
+    title: Mapped[str] = mapped_column(default="")
+    imported: Mapped[bool] = mapped_column(default=False)
+
+    @property
+    def seconds(self) -> float:
+        return self.last_active - self.started
 
 
 class SeatRow(Row, kw_only=True):

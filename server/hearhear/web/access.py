@@ -10,6 +10,8 @@ from hearhear.store.catalogue import Catalogue
 from hearhear.store.tables import HostRow, RoomRow, SeatRow
 from hearhear.web.tokens import hashed, matches, new_token
 
+_MOST_PASSES = 1000
+
 Role = Literal["host", "facilitator", "invitee", "participant"]
 """Within one room. The admin is a host of every room."""
 
@@ -26,6 +28,7 @@ class Gate:
         self._catalogue = catalogue
         self._admin_token = admin_token
         self._tickets: set[str] = set()
+        self._passes: dict[str, tuple[str, str]] = {}
         self._revoked = asyncio.Event()
 
     def host(self, token: str) -> HostRow | None:
@@ -55,6 +58,19 @@ class Gate:
             raise HTTPException(401, "This sign-in link has been used. Enter your token instead.")
         self._tickets.remove(hashed(ticket))
         return self._admin_token
+
+    def new_pass(self, token: str, meeting_id: str) -> str:
+        """It stands for the token, for one meeting's media alone, until the server stops."""
+        self._passes[hashed(new := new_token())] = token, meeting_id
+        for oldest in list(self._passes)[:-_MOST_PASSES]:
+            self._passes.pop(oldest, None)
+        return new
+
+    def token_behind(self, given: str, meeting_id: str) -> str:
+        token, opens = self._passes.get(hashed(given), ("", ""))
+        if opens != meeting_id:
+            raise HTTPException(401, "Reload the page to play this recording.")
+        return token
 
     def note_revocation(self) -> None:
         self._revoked.set()

@@ -18,20 +18,23 @@ from hearhear.live.commands import ForbiddenError
 from hearhear.pipeline import Models
 from hearhear.store.catalogue import Catalogue
 from hearhear.web.access import Gate
+from hearhear.web.jobs import Jobs
 from hearhear.web.meetings import Meetings
 from hearhear.web.policy import Policy
-from hearhear.web.routes import hosts, meetings, rooms, seats, sockets
+from hearhear.web.routes import exports, hosts, jobs, meetings, playback, rooms, seats, sockets
 from hearhear.web.routes.context import Parts
 
 LARGEST_MESSAGE = 128 * 1024
 
 
 def create_app(models: Models, catalogue: Catalogue, gate: Gate, policy: Policy) -> FastAPI:
-    parts = Parts(policy, catalogue, gate, Meetings(catalogue, models, policy))
+    parts = Parts(
+        policy, catalogue, gate, Meetings(catalogue, models, policy), Jobs(catalogue.work_folder)
+    )
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        async with parts.meetings.open():
+        async with parts.meetings.open(), parts.jobs.open():
             yield
         catalogue.close()
 
@@ -56,7 +59,7 @@ def create_app(models: Models, catalogue: Catalogue, gate: Gate, policy: Policy)
     async def event_schema() -> dict[str, object]:
         return EVENT.json_schema(mode="serialization")
 
-    for routes in hosts, rooms, seats, meetings, sockets:
+    for routes in hosts, rooms, seats, meetings, playback, exports, jobs, sockets:
         app.include_router(routes.router)
     add_type("text/javascript", ".js")  # some Windows registries say otherwise
     app.mount("/", StaticFiles(directory=shipped.folder("client"), html=True))

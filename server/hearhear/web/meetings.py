@@ -43,6 +43,7 @@ class Meetings:
         self._catalogue = catalogue
         self._policy = policy
         self._models = models
+        self.bare_words = models.bundle.bare_words
         self._models_for = cache(models.for_language)
         self._running: dict[str, Running] = {}
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -69,7 +70,7 @@ class Meetings:
         return MeetingInfo(
             id=row.id,
             started=row.started,
-            clock=running.room.clock() if running and is_running else row.last_active - row.started,
+            clock=running.room.clock() if running and is_running else row.seconds,
             ended=row.ended,
             terms=self._policy.terms(Terms(**row.terms)),
         )
@@ -80,7 +81,7 @@ class Meetings:
         return await asyncio.to_thread(self._models_for, language)
 
     async def latest(self, room: RoomRow) -> MeetingRow | None:
-        return next(iter(await asyncio.to_thread(self._catalogue.meetings, room.id)), None)
+        return await asyncio.to_thread(self._catalogue.latest, room.id)
 
     async def current(self, room: RoomRow) -> Running | None:
         """One that a restart cut off goes on from here."""

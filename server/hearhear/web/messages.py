@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
+from hearhear.events import Event, Utterance
 from hearhear.live.commands import one_line
 from hearhear.pipeline.pipeline import MOST_PEOPLE
 
@@ -48,7 +49,7 @@ class RoomSettings(Request):
         default=[], max_length=100, description="Names and terms that captions should spell so."
     )
     words_only: bool = False
-    recording: bool = Field(default=False, description="Ask each person to keep their sound.")
+    recording: bool = Field(default=False, description="Ask each person to be recorded.")
     retention_days: Days | None = Field(default=None, description="Null takes the server's.")
 
 
@@ -79,6 +80,10 @@ class MeetingInfo(BaseModel):
     terms: Terms
 
 
+class Title(Request):
+    title: Annotated[str, StringConstraints(max_length=80), AfterValidator(one_line)]
+
+
 class Attendee(BaseModel):
     id: str
     name: str
@@ -87,7 +92,46 @@ class Attendee(BaseModel):
 
 
 class KeptMeeting(MeetingInfo):
+    title: str
+    imported: bool
     people: list[Attendee]
+
+
+class Search(Request):
+    words: Name
+
+
+class Found(BaseModel):
+    """A meeting that matches a search, with the first few lines that do."""
+
+    meeting: KeptMeeting
+    lines: list[Utterance]
+
+
+class NewImport(Title):
+    size: int = Field(default=0, ge=0, description="Its bytes, so that too many are refused now.")
+
+
+class JobInfo(BaseModel):
+    id: str
+    title: str
+    state: Literal["uploading", "waiting", "working", "failed"]
+    progress: float = Field(description="From 0 to 1.")
+    problem: str
+
+
+class Camera(BaseModel):
+    id: str
+    speaker: str | None = Field(description="Null is a picture of the whole meeting.")
+
+
+class Playback(BaseModel):
+    title: str
+    seconds: float
+    has_sound: bool
+    cameras: list[Camera]
+    highlights: list[tuple[float, float]]
+    moments: list[tuple[float, Event]] = Field(description="Each event, after its time.")
 
 
 class RoomInfo(BaseModel):

@@ -7,9 +7,11 @@ from fastapi import Depends, HTTPException
 from fastapi.requests import HTTPConnection
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from hearhear.kept.meeting import Kept
 from hearhear.store.catalogue import Catalogue
-from hearhear.store.tables import HostRow, SeatRow
+from hearhear.store.tables import HostRow, MeetingRow, SeatRow
 from hearhear.web.access import Gate, Role, Visitor
+from hearhear.web.jobs import Jobs
 from hearhear.web.meetings import Meetings
 from hearhear.web.policy import Policy
 
@@ -20,6 +22,7 @@ class Parts:
     catalogue: Catalogue
     gate: Gate
     meetings: Meetings
+    jobs: Jobs
 
 
 async def _parts(connection: HTTPConnection) -> Parts:
@@ -28,10 +31,10 @@ async def _parts(connection: HTTPConnection) -> Parts:
 
 
 Server = Annotated[Parts, Depends(_parts)]
-_Bearer = Annotated[HTTPAuthorizationCredentials, Depends(HTTPBearer())]
+Bearer = Annotated[HTTPAuthorizationCredentials, Depends(HTTPBearer())]
 
 
-def _host(server: Server, bearer: _Bearer) -> HostRow | None:
+def _host(server: Server, bearer: Bearer) -> HostRow | None:
     return server.gate.host(bearer.credentials)
 
 
@@ -44,7 +47,7 @@ async def admin_only(host: HostOrAdmin) -> None:
 
 
 def _visiting_as(*roles: Role) -> Any:
-    def visitor(room_id: str, server: Server, bearer: _Bearer) -> Visitor:
+    def visitor(room_id: str, server: Server, bearer: Bearer) -> Visitor:
         return server.gate.visitor(room_id, bearer.credentials, roles)
 
     return Depends(visitor)
@@ -64,3 +67,24 @@ async def _seat(visitor: Participant) -> SeatRow:
 
 
 OwnSeat = Annotated[SeatRow, Depends(_seat)]
+
+
+def find_meeting(server: Server, visitor: Visitor, meeting_id: str) -> MeetingRow:
+    """A facilitator link opens only the latest meeting that was held."""
+    if visitor.role == "facilitator":
+        meeting = server.catalogue.latest(visitor.room.id)
+    else:
+        meeting = server.catalogue.get(MeetingRow, meeting_id)
+    if meeting and (meeting.id, meeting.room_id) == (meeting_id, visitor.room.id):
+        return meeting
+    raise HTTPException(404, "That meeting is no longer kept, or this link does not open it.")
+
+
+def ended_meeting(meeting_id: str, visitor: RoomHost, server: Server) -> Kept:
+    meeting = find_meeting(server, visitor, meeting_id)
+    if not (meeting.ended and meeting.retention_days):
+        raise HTTPException(409, "This can be done once the meeting has ended, if it is kept.")
+    return Kept(server.catalogue, meeting)
+
+
+Ended = Annotated[Kept, Depends(ended_meeting)]

@@ -1,24 +1,42 @@
 """A room's meetings, running and kept."""
 
 from asyncio import to_thread
+from contextlib import closing
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Query
-from fastapi.responses import FileResponse
+from fastapi import APIRouter, Query
 
 from hearhear.events import Event
-from hearhear.store.tables import MeetingRow, SeatRow
-from hearhear.web.access import Visitor
-from hearhear.web.messages import Attendee, KeptMeeting
-from hearhear.web.routes.context import Facilitator, RoomHost, Server
+from hearhear.store.archive import Archive
+from hearhear.store.tables import MeetingRow
+from hearhear.web.messages import Attendee, Found, KeptMeeting, Search, Title
+from hearhear.web.routes.context import Facilitator, RoomHost, Server, find_meeting
 
 router = APIRouter(prefix="/api/rooms/{room_id}/meetings", tags=["meetings"])
+
+_MOST_LINES = 3
 
 
 @router.get("")
 def list_meetings(visitor: RoomHost, server: Server) -> list[KeptMeeting]:
     """Newest first, with what each person agreed to."""
     return [_kept(server, meeting) for meeting in server.catalogue.meetings(visitor.room.id)]
+
+
+@router.post("/search")
+def search_meetings(search: Search, visitor: RoomHost, server: Server) -> list[Found]:
+    """By title, name or words spoken. It is a POST so that the words reach no proxy's log."""
+    sought, found = search.words.casefold(), []
+    for row in server.catalogue.meetings(visitor.room.id):
+        with closing(Archive(server.catalogue, row)) as archive:
+            said = archive.events("utterance") if row.ended else []
+        lines = [u for u in said if u.type == "utterance" and sought in u.text.casefold()]
+        meeting = _kept(server, row)
+        labels = [meeting.title, *(person.name for person in meeting.people)]
+        if lines or any(sought in label.casefold() for label in labels):
+            lines.sort(key=lambda line: line.start)
+            found.append(Found(meeting=meeting, lines=lines[:_MOST_LINES]))
+    return found
 
 
 @router.get("/{meeting_id}/events")
@@ -33,20 +51,10 @@ async def list_events(
     return [event for event in await server.meetings.events(meeting) if event.type not in omit]
 
 
-@router.get("/{meeting_id}/sound/{person_id}", response_class=FileResponse)
-def download_sound(
-    meeting_id: str, person_id: str, visitor: RoomHost, server: Server
-) -> FileResponse:
-    """One person's recording as WAV, from the meeting's start."""
-    meeting = find_meeting(server, visitor, meeting_id)
-    seat = server.catalogue.get(SeatRow, person_id)
-    if not (seat and seat.meeting_id == meeting.id and seat.recording_consent):
-        raise HTTPException(404, "That person was not recorded.")
-    if not meeting.ended:
-        raise HTTPException(409, "The recording is ready once the meeting has ended.")
-    if not (file := server.catalogue.sound_file(seat)).is_file():
-        raise HTTPException(404, "No sound came from that person.")
-    return FileResponse(file, media_type="audio/wav")
+@router.patch("/{meeting_id}", status_code=204)
+def rename_meeting(meeting_id: str, new: Title, visitor: RoomHost, server: Server) -> None:
+    server.catalogue.change(find_meeting(server, visitor, meeting_id), title=new.title)
+    server.catalogue.scrub()
 
 
 @router.delete("/{meeting_id}", status_code=204)
@@ -54,16 +62,8 @@ async def delete_meeting(meeting_id: str, visitor: RoomHost, server: Server) -> 
     meeting = await to_thread(find_meeting, server, visitor, meeting_id)
     if not meeting.ended:
         await server.meetings.end(visitor.room)
+    await server.jobs.cancel_all(lambda job: job.meeting_id == meeting.id)
     await to_thread(server.catalogue.erase, meeting)
-
-
-def find_meeting(server: Server, visitor: Visitor, meeting_id: str) -> MeetingRow:
-    """A facilitator link does not open the meetings before the latest."""
-    meetings = server.catalogue.meetings(visitor.room.id)
-    for meeting in meetings[:1] if visitor.role == "facilitator" else meetings:
-        if meeting.id == meeting_id:
-            return meeting
-    raise HTTPException(404, "That meeting is no longer kept, or this link does not open it.")
 
 
 def _kept(server: Server, meeting: MeetingRow) -> KeptMeeting:
@@ -76,4 +76,5 @@ def _kept(server: Server, meeting: MeetingRow) -> KeptMeeting:
         )
         for seat in server.catalogue.seats(meeting.id)
     ]
-    return KeptMeeting(**dict(server.meetings.info(meeting)), people=people)
+    info = dict(server.meetings.info(meeting))
+    return KeptMeeting(**info, title=meeting.title, imported=meeting.imported, people=people)

@@ -14,8 +14,7 @@ from hearhear.events import BaseEvent, Event
 from hearhear.web.access import Role, Visitor
 from hearhear.web.messages import Signal, Subscription
 from hearhear.web.own_view import OwnView
-from hearhear.web.routes.context import Server
-from hearhear.web.routes.meetings import find_meeting
+from hearhear.web.routes.context import Server, find_meeting
 
 router = APIRouter(prefix="/api/rooms/{room_id}")
 

@@ -33,6 +33,8 @@ def upgrade() -> None:
         sa.Column("started", sa.Double, nullable=False),
         sa.Column("last_active", sa.Double, nullable=False),
         sa.Column("ended", sa.Boolean, nullable=False),
+        sa.Column("title", sa.String, nullable=False),
+        sa.Column("imported", sa.Boolean, nullable=False),
     )
     op.create_table(
         "seats",

@@ -1,0 +1,156 @@
+// Importing a recording, by dropping it on a room or by choosing its files.
+
+import { h } from "../core/view.js";
+import { button } from "../parts/controls.js";
+import { attempt } from "../parts/dialogs.js";
+
+/** @import { Job } from "../core/types.js" */
+/** @import { Desk } from "./main.js" */
+
+/** @typedef {{name: string, file: File}} Upload `name` is its path within what was dropped. */
+
+const MOST_FILES = 1000;
+const STATES = { uploading: "Uploading", waiting: "Waiting its turn", working: "Analysing" };
+
+/** @type {Map<string, {sent: number, stop: AbortController}>} This page's own uploads, by job. */
+const uploads = new Map();
+
+addEventListener("beforeunload", (event) => uploads.size && event.preventDefault());
+// A file that misses the room must not replace the page.
+for (const type of ["dragover", "drop"]) {
+  addEventListener(type, (event) => {
+    if (/** @type {DragEvent} */ (event).dataTransfer?.types.includes("Files")) {
+      event.preventDefault();
+    }
+  });
+}
+
+/** Props for whatever takes a drop. @param {string} room Its path. @param {Desk} desk */
+export function dropTarget(room, desk) {
+  /** @type {(event: DragEvent, isOver: boolean) => unknown} */
+  const light = ({ currentTarget }, isOver) =>
+    /** @type {Element} */ (currentTarget).classList.toggle("dropping", isOver);
+  return {
+    ondragover: (/** @type {DragEvent} */ event) => light(event, true),
+    ondragleave: (/** @type {DragEvent} */ event) => light(event, false),
+    ondrop(/** @type {DragEvent} */ event) {
+      light(event, false);
+      const found = [...(event.dataTransfer?.items ?? [])].map((item) => {
+        const entry = item.webkitGetAsEntry();
+        const file = item.getAsFile();
+        return entry?.isDirectory ? walk(entry) : file ? [{ name: file.name, file }] : [];
+      });
+      attempt(Promise.all(found).then((lists) => send(lists.flat(), room, desk)));
+    },
+  };
+}
+
+/** @param {string} room @param {Job[]} jobs @param {Desk} desk */
+export function importPanel(room, jobs, desk) {
+  const onchange = (/** @type {{target: HTMLInputElement}} */ { target }) => {
+    const files = [...(target.files ?? [])].map((file) => ({ name: file.name, file }));
+    target.value = "";
+    attempt(send(files, room, desk));
+  };
+  const choose = () => document.getElementById("import")?.click();
+  return [
+    h(
+      "div",
+      { class: "dropzone", key: "dropzone" },
+      h(
+        "p",
+        {},
+        h("b", {}, "Drop a recording here to import it"),
+        h(
+          "small",
+          {},
+          "A folder or zip with a file for each person, or a Zoom or Teams transcript with its recording. Up to 8 GB and 12 hours. Make sure that its people agree.",
+        ),
+      ),
+      button("Choose files", choose),
+      h("input", { type: "file", id: "import", multiple: true, hidden: true, onchange }),
+    ),
+    h(
+      "ul",
+      { class: "rows jobs", key: "jobs" },
+      jobs.map((job) => jobRow(job, room, desk)),
+    ),
+  ];
+}
+
+/** @param {Job} job @param {string} room @param {Desk} desk */
+function jobRow({ id, title, state, progress, problem }, room, desk) {
+  const cancel = () => {
+    uploads.get(id)?.stop.abort();
+    attempt(desk.change("DELETE", `${room}/jobs/${id}`));
+  };
+  const value = state === "uploading" ? uploads.get(id)?.sent : progress;
+  return h(
+    "li",
+    { key: id },
+    h(
+      "div",
+      {},
+      h("bdi", {}, title),
+      state === "failed"
+        ? h("p", { class: "problem", role: "alert" }, problem)
+        : [
+            h("small", {}, ` · ${STATES[state]}`),
+            h("progress", { value: value ?? 0, "aria-label": `${STATES[state]} ${title}` }),
+          ],
+    ),
+    button(state === "failed" ? "Dismiss" : "Cancel", cancel, { class: "small" }),
+  );
+}
+
+/** @param {Upload[]} files @param {string} room @param {Desk} desk */
+async function send(files, room, desk) {
+  if (!files.length) return;
+  if (files.length > MOST_FILES) throw new Error(`An import can have ${MOST_FILES} files at most.`);
+  const size = files.reduce((sum, { file }) => sum + file.size, 0);
+  const job = await desk.change("POST", `${room}/jobs`, { title: titleOf(files), size });
+  const path = `${room}/jobs/${job.id}`;
+  const upload = { sent: 0, stop: new AbortController() };
+  uploads.set(job.id, upload);
+  try {
+    for (const { name, file } of files) {
+      const before = upload.sent;
+      const url = `${path}/files?name=${encodeURIComponent(name)}`;
+      await desk.api.upload(url, file, upload.stop.signal, (bytes) => {
+        upload.sent = before + bytes / size;
+      });
+    }
+    await desk.change("POST", `${path}/start`);
+  } catch (error) {
+    if (upload.stop.signal.aborted) return;
+    desk.change("DELETE", path).catch(() => {}); // the server drops it by itself in the end
+    throw error;
+  } finally {
+    uploads.delete(job.id);
+  }
+}
+
+/** @param {Upload[]} files */
+function titleOf(files) {
+  const [first, ...inside] = files[0].name.split("/");
+  const stems = inside.length ? [first] : files.map(({ name }) => name.replace(/\.[^/]*$/, ""));
+  return [...[...new Set(stems)].join(", ")].slice(0, 80).join("");
+}
+
+/** @param {FileSystemEntry} entry @returns {Promise<Upload[]>} */
+async function walk(entry) {
+  if (entry.name.startsWith(".")) return [];
+  if (entry.isFile) {
+    const asFile = /** @type {FileSystemFileEntry} */ (entry);
+    const file = await new Promise((resolve, reject) => asFile.file(resolve, reject));
+    return [{ name: entry.fullPath.slice(1), file }];
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  const found = [];
+  while (found.length <= MOST_FILES) {
+    const entries = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (!entries.length) break;
+    for (const inner of entries) found.push(...(await walk(inner)));
+  }
+  return found;
+}

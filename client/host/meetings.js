@@ -1,0 +1,161 @@
+// A room's kept meetings: the list, its search, and what can be done with each.
+
+import { h, submitted } from "../core/view.js";
+import { clockTime, dateTime } from "../core/wording.js";
+import { button, field, iconButton } from "../parts/controls.js";
+import { attempt, confirmFirst, openDialog } from "../parts/dialogs.js";
+import { offerExports, save } from "../parts/saving.js";
+
+/** @import * as T from "../core/types.js" */
+/** @import { Desk } from "./main.js" */
+
+const SEARCH_MS = 120_000;
+
+/** @type {{room: string, found: T.Found[]} | null} */
+let search = null;
+
+/** @param {T.HostedRoom} room @param {T.KeptMeeting[]} meetings @param {Desk} desk */
+export function meetingList(room, meetings, desk) {
+  const find = async (/** @type {string} */ words) => {
+    const path = `/rooms/${room.id}/meetings/search`;
+    search = words.trim()
+      ? { room: room.id, found: await desk.api.request("POST", path, { words }, SEARCH_MS) }
+      : null;
+    await desk.refresh();
+  };
+  const label = "Search titles, names and words";
+  const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) =>
+    target.value || attempt(find(""));
+  const found = search?.room === room.id ? search.found : null;
+  const linesOf = (/** @type {T.KeptMeeting} */ { id }) =>
+    found ? found.find(({ meeting }) => meeting.id === id)?.lines : [];
+  const shown = meetings.filter(linesOf);
+  return [
+    h(
+      "div",
+      { class: "spread heading", key: "heading" },
+      h("h3", {}, "Meetings"),
+      meetings.length > 0 &&
+        h(
+          "form",
+          {
+            role: "search",
+            onsubmit: submitted((values) => attempt(find(String(values.get("words"))))),
+          },
+          h("input", {
+            type: "search",
+            name: "words",
+            maxlength: 80,
+            placeholder: label,
+            "aria-label": label,
+            oninput,
+          }),
+        ),
+    ),
+    !shown.length &&
+      h(
+        "p",
+        { class: "nothing" },
+        meetings.length ? "Nothing matches." : "None is kept. One starts when someone joins.",
+      ),
+    h(
+      "ul",
+      { class: "rows meetings", key: "meetings" },
+      shown.map((meeting) => meetingRow(room, meeting, linesOf(meeting) ?? [], desk)),
+    ),
+  ];
+}
+
+/** Found lines must not outlive their erasure. @param {Desk} desk @param {string} path */
+function erase(desk, path) {
+  search = null;
+  return attempt(desk.change("DELETE", path));
+}
+
+/** @param {T.HostedRoom} room @param {T.KeptMeeting} meeting @param {T.Utterance[]} lines @param {Desk} desk */
+function meetingRow(room, meeting, lines, desk) {
+  const { id, started, clock, ended, people, title, imported } = meeting;
+  const path = `/rooms/${room.id}/meetings/${id}`;
+  const href = `dashboard.html#room=${room.id}&meeting=${id}`;
+  const when = imported ? `imported ${dateTime(started + clock)}` : dateTime(started);
+  const name = title || when;
+  const facts = [title && when, ended ? clockTime(clock) : "running"].filter(Boolean);
+  const remove = () =>
+    confirmFirst(
+      "Delete this meeting?",
+      "Its transcript, consents and recordings are erased for good.",
+      "Delete",
+      () => erase(desk, path),
+    );
+  const hasSound = people.some(({ recording }) => recording);
+  const offer = () => offerExports(desk.api, path, title || room.settings.name, hasSound);
+  return h(
+    "li",
+    { key: id },
+    h(
+      "div",
+      {},
+      h("a", { href, target: "_blank", dir: "auto" }, name),
+      h("small", {}, ` · ${[...facts, people.map((each) => each.name).join(", ")].join(" · ")}`),
+      lines.map(({ speaker, start, text }) =>
+        h(
+          "p",
+          { class: "found" },
+          h("a", { href: `${href}&at=${start}`, target: "_blank" }, clockTime(start)),
+          h("bdi", {}, ` ${speaker}: `),
+          h("q", { dir: "auto" }, text),
+        ),
+      ),
+    ),
+    ended && button("Export", offer, { class: "small", "aria-label": `Export ${name}` }),
+    ended && iconButton("edit", `Manage ${name}`, () => manage(meeting, path, desk)),
+    iconButton("close", `Delete the meeting ${title || `of ${when}`}`, remove),
+  );
+}
+
+/** @param {T.KeptMeeting} meeting @param {string} path @param {Desk} desk */
+function manage({ title, people, imported }, path, desk) {
+  openDialog("Manage the meeting", (close) => {
+    const change = async (/** @type {Parameters<Desk["change"]>} */ ...request) => {
+      if (await attempt(desk.change(...request))) close();
+    };
+    const rename = submitted((values) => change("PATCH", path, { title: values.get("title") }));
+    const personRow = (/** @type {T.Attendee} */ { id, name, recording, training }) => {
+      const own = `${path}/people/${id}`;
+      const remove = () =>
+        confirmFirst(
+          `Erase ${name}'s part?`,
+          "Their words, stances and recordings are erased for good. All sound is silenced where they spoke, and any picture of the whole meeting is deleted. What others said about them stays.",
+          "Erase",
+          async () => (await erase(desk, own)) && close(),
+        );
+      const consent = `${recording ? "recorded" : "not recorded"}, ${training ? "may" : "may not"} be used for training`;
+      return h(
+        "li",
+        { key: id },
+        h("div", {}, h("bdi", {}, name), !imported && h("small", {}, ` · ${consent}`)),
+        button("Export", () => attempt(save(desk.api, own, `${name}.zip`)), {
+          class: "small",
+          "aria-label": `Export ${name}'s part`,
+        }),
+        button("Erase", remove, { class: "small", "aria-label": `Erase ${name}'s part` }),
+      );
+    };
+    return [
+      h(
+        "form",
+        { class: "rename", onsubmit: rename },
+        field("Title", h("input", { name: "title", maxlength: 80, value: title })),
+        h("button", {}, "Rename"),
+      ),
+      h("h3", {}, "Each person's part"),
+      h("ul", { class: "rows" }, people.map(personRow)),
+      h(
+        "div",
+        { class: "spread" },
+        h("small", {}, "Run the server's present model on it. Captions and votes stay."),
+        button("Analyse again", () => change("POST", `${path}/analysis`), { class: "small" }),
+      ),
+    ];
+  });
+}

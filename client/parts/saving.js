@@ -1,0 +1,70 @@
+// Saving a kept meeting's minutes, data and highlights as files.
+
+import { h, submitted } from "../core/view.js";
+import { choice, field } from "./controls.js";
+import { attempt, openDialog } from "./dialogs.js";
+
+/** @import { Api } from "../core/api.js" */
+
+const DOWNLOAD_MS = 3_600_000; // a long meeting's highlights are cut while the request waits
+const FORMATS = [
+  ["html", "Minutes, as a web page"],
+  ["md", "Minutes, as Markdown"],
+  ["csv", "Spreadsheet (CSV)"],
+  ["vtt", "Captions (WebVTT)"],
+  ["eaf", "Annotations (ELAN)"],
+  ["jsonl", "Events (JSON Lines)"],
+];
+const SHARES = [5, 10, 20, 35, 50];
+
+/** @param {Api} api @param {string} path @param {string} download The file's name. */
+export async function save(api, path, download) {
+  const href = URL.createObjectURL(await api.request("GET", path, undefined, DOWNLOAD_MS));
+  Object.assign(document.createElement("a"), { href, download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+}
+
+/** @param {Api} api @param {string} path The meeting's. @param {string} title @param {boolean} hasSound */
+export function offerExports(api, path, title, hasSound) {
+  /** @type {(ask: (values: FormData) => [string, string]) => unknown} */
+  const saving = (ask) =>
+    submitted(async (values, form) => {
+      const button = /** @type {HTMLButtonElement} */ (form.querySelector("button"));
+      const label = button.textContent;
+      Object.assign(button, { disabled: true, textContent: "Preparing…" });
+      await attempt(save(api, ...ask(values)));
+      Object.assign(button, { disabled: false, textContent: label });
+    });
+  const saveText = saving((values) => {
+    const [ending, names] = [values.get("format"), !values.has("nameless")];
+    return [`${path}/exports/${ending}?names=${names}`, `${names ? title : "Meeting"}.${ending}`];
+  });
+  const saveHighlights = saving((values) => [
+    `${path}/highlights?share=${values.get("share")}`,
+    `${title} highlights.mp4`,
+  ]);
+  const formats = FORMATS.map(([value, label]) => h("option", { value }, label));
+  const shares = SHARES.map((percent) =>
+    h("option", { value: percent / 100, selected: percent === 20 }, `${percent}% of the meeting`),
+  );
+  openDialog("Export", () => [
+    h(
+      "form",
+      { class: "stack", onsubmit: saveText },
+      field("Format", h("select", { name: "format" }, formats)),
+      choice("Without names", "What people say may still give them away.", { name: "nameless" }),
+      h("div", { class: "actions" }, h("button", { class: "primary" }, "Save")),
+    ),
+    hasSound &&
+      h(
+        "form",
+        { class: "stack", onsubmit: saveHighlights },
+        field(
+          "Highlights",
+          h("select", { name: "share" }, shares),
+          "The key statements and their responses, with captions.",
+        ),
+        h("div", { class: "actions" }, h("button", {}, "Save highlights")),
+      ),
+  ]);
+}

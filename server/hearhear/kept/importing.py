@@ -1,0 +1,104 @@
+"""Turns an upload into a kept meeting, in the same form as one that was held here."""
+
+import secrets
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count, groupby
+from pathlib import Path
+
+from hearhear.events import Event, Seat
+from hearhear.kept.meeting import Kept
+from hearhear.pipeline import Models
+from hearhear.report.record import Record
+from hearhear.signals import SAMPLE_RATE, Pixels
+from hearhear.sources.folder import Person
+from hearhear.sources.limits import check_length
+from hearhear.sources.media import Track, audio_frames, upright_pixels, video_frames
+from hearhear.sources.recording import Recording, open_recording
+from hearhear.sources.replay import Progress, analyse
+from hearhear.store.catalogue import Catalogue
+from hearhear.store.film import FRAME_SECONDS, write_film
+from hearhear.store.shelf import WHOLE_ROOM, Shelf
+from hearhear.store.sound import write_sound
+from hearhear.store.tables import MeetingRow, SeatRow
+
+_PIECE_SECONDS = 4  # longer than a live room's, since a crash loses nothing here
+
+
+def import_meeting(
+    catalogue: Catalogue, row: MeetingRow, upload: Path, models: Models, progress: Progress
+) -> None:
+    """Nothing is listed until all of it is kept. `progress` cancels it by raising."""
+    staged = Shelf(upload.with_name("media"))
+    with open_recording(upload, within=upload) as recording:
+        share = 0.7 if row.terms["recording"] and recording.media else 1
+        played = analyse(recording, models, lambda done, total: progress(share * done, total))
+        record = Record(played, seconds=recording.seconds)
+        seats = {name: _seat(row, name) for name in record.talk}
+        owners = _owners(recording, seats) if row.terms["recording"] else []
+        for number, (owner, person) in enumerate(owners):
+            person = replace(person, video=None) if row.terms["words_only"] else person
+            for done in _copied(person, staged, owner):
+                part = min(done / (record.seconds or 1), 1)
+                progress(share + (1 - share) * (number + part) / len(owners), 1)
+    row.last_active = time.time()  # its retention runs from here
+    row.started = row.last_active - record.seconds
+    for seat in seats.values():
+        seat.recording_consent = seat.analysis_consent if owners else None
+    kept = Kept(catalogue, catalogue.add(row))
+    try:
+        for seat in seats.values():
+            catalogue.add(seat)
+        kept.rewrite([*map(_seat_event, seats), *record.events])
+        for file in staged.folder.glob("*"):
+            file.replace(kept.shelf.folder / file.name)
+    except BaseException:
+        catalogue.erase(row)
+        raise
+
+
+def _seat(row: MeetingRow, name: str) -> SeatRow:
+    """The host answers for an import. Nobody in it has agreed to training, or holds a token."""
+    return SeatRow(
+        meeting_id=row.id,
+        name=name,
+        token_hash=secrets.token_hex(32),
+        analysis_consent=time.time(),
+        recording_consent=None,
+        training_consent=None,
+    )
+
+
+def _seat_event(name: str) -> Event:
+    return Seat(id=name, speaker=name, connection="left")
+
+
+def _owners(recording: Recording, seats: dict[str, SeatRow]) -> list[tuple[str, Person]]:
+    owners = [(seats[each.name].id, each) for each in recording.people if each.name in seats]
+    if room := recording.room:
+        sound = room.audio if room.audio in recording.sounds else None
+        owners.append((WHOLE_ROOM, Person(room.name, sound, room.video, room.seconds)))
+    return owners
+
+
+def _copied(person: Person, shelf: Shelf, owner: str) -> Iterator[float]:
+    """Yields the seconds done, of which the sound counts for little."""
+    size = _PIECE_SECONDS * SAMPLE_RATE
+    sounds = audio_frames(person.audio, size) if person.audio else ()
+    for at, samples in zip(count(0, _PIECE_SECONDS), sounds):
+        check_length("The recording", at)
+        write_sound(shelf.sound(owner), [(at, samples)])
+        yield 0 if person.video else at
+    frames = _thinned(person.video) if person.video else ()
+    for number, piece in groupby(frames, key=lambda frame: frame[0] // _PIECE_SECONDS):
+        check_length("The recording", number * _PIECE_SECONDS)
+        write_film(shelf.film(owner), piece)
+        yield number * _PIECE_SECONDS
+
+
+def _thinned(film: Track) -> Iterator[tuple[float, Pixels]]:
+    shown = 0.0
+    for at, frame in video_frames(film):
+        if at - shown >= FRAME_SECONDS:
+            yield (shown := at), upright_pixels(frame)

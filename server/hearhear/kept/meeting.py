@@ -1,0 +1,63 @@
+"""One kept meeting, as the record and the recording that the rest of the code reads."""
+
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from hearhear.events import Event
+from hearhear.report.record import Record
+from hearhear.sources.folder import Person
+from hearhear.sources.media import Track
+from hearhear.sources.recording import Recording
+from hearhear.store.archive import Archive
+from hearhear.store.catalogue import Catalogue
+from hearhear.store.shelf import WHOLE_ROOM, Shelf
+from hearhear.store.tables import MeetingRow, RoomRow, SeatRow
+
+
+@dataclass(frozen=True)
+class Kept:
+    """Every method blocks."""
+
+    catalogue: Catalogue
+    row: MeetingRow
+
+    @property
+    def shelf(self) -> Shelf:
+        return self.catalogue.shelf(self.row.id)
+
+    @property
+    def seconds(self) -> float:
+        return self.row.seconds
+
+    def settings(self) -> dict[str, object]:
+        room = self.catalogue.get(RoomRow, self.row.room_id)
+        return room.settings if room else {}
+
+    def seats(self) -> list[SeatRow]:
+        return self.catalogue.seats(self.row.id)
+
+    def record(self) -> Record:
+        with closing(Archive(self.catalogue, self.row)) as archive:
+            events = archive.events()
+        when = datetime.fromtimestamp(self.row.started).strftime("%Y-%m-%d %H:%M")
+        title = self.row.title or f"{self.settings().get('name', 'Meeting')}, {when}"
+        return Record(events, title, self.seconds)
+
+    def rewrite(self, events: list[Event]) -> None:
+        with closing(Archive(self.catalogue, self.row)) as archive:
+            archive.rewrite(events)
+
+    def recording(self) -> Recording:
+        people = [self._person(seat.name, seat.id) for seat in self.seats()]
+        return Recording(list(filter(None, people)), room=self._person("Everyone", WHOLE_ROOM))
+
+    def _person(self, name: str, owner: str) -> Person | None:
+        sound, film = _track(self.shelf.sound(owner)), _track(self.shelf.film(owner))
+        return Person(name, sound, film, self.seconds) if sound or film else None
+
+
+def _track(path: Path) -> Track | None:
+    """A disk that filled may have left a file with nothing in it."""
+    return Track(path) if path.exists() and path.stat().st_size > 1024 else None

@@ -1,0 +1,51 @@
+"""The files that a browser plays. Each is made when it is first asked for."""
+
+import secrets
+from collections.abc import Callable, Iterator
+from itertools import count
+from pathlib import Path
+
+from hearhear.errors import UserError
+from hearhear.kept.meeting import Kept
+from hearhear.signals import Samples
+from hearhear.sources.media import Track, mix
+from hearhear.store.database import create_private
+from hearhear.store.film import copy_as_mp4
+from hearhear.store.sound import read_sound, write_sound
+
+_PIECE_SECONDS = 5
+
+
+def mixed_sound(kept: Kept) -> Path | None:
+    if not (tracks := kept.recording().sounds):
+        return None
+    pieces = _mixed([track.path for track in tracks])
+    return _made(kept.shelf.copies / "sound.wav", lambda draft: write_sound(draft, pieces))
+
+
+def playable_film(kept: Kept, film: Track) -> Path:
+    copy = kept.shelf.copies / film.path.with_suffix(".mp4").name
+    return _made(copy, lambda draft: copy_as_mp4(film.path, draft))
+
+
+def _mixed(files: list[Path]) -> Iterator[tuple[float, Samples]]:
+    """Read directly, since someone is waiting and FFmpeg takes several times as long."""
+    for at in count(0, _PIECE_SECONDS):
+        samples = mix([read_sound(file, at, at + _PIECE_SECONDS) for file in files])
+        if not len(samples):
+            return
+        yield at, samples
+
+
+def _made(path: Path, make: Callable[[Path], None]) -> Path:
+    if path.exists():
+        return path
+    draft = path.with_name(secrets.token_hex(6))
+    try:
+        create_private(draft)
+        make(draft)
+        return draft.replace(path)
+    except OSError as error:
+        raise UserError(f"The server cannot prepare the recording: {error.strerror}.") from error
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,100 @@
+"""Writes a kept meeting in the trainer's corpus layout, with only those who agreed to that."""
+
+import shutil
+from pathlib import Path
+
+from hearhear.events import Gesture, Label, Stance, Utterance
+from hearhear.kept.meeting import Kept
+from hearhear.report.record import Record
+from hearhear.store.database import create_private
+from hearhear.store.film import copy_as_mp4
+from hearhear.store.shelf import Shelf
+from hearhear_export.corpus import layout
+
+_GESTURE_SECONDS = 3  # a nod this soon after a statement is about it
+
+
+def export_for_training(
+    kept: Kept, folder: Path, split: layout.Split, language: str
+) -> layout.Meeting | None:
+    """None if nobody who agreed spoke. Labels are people's own, and never the model's estimates."""
+    agreed = {seat.name: seat for seat in kept.seats() if seat.training_consent}
+    whole = kept.record()
+    record = Record(event for event in whole.events if getattr(event, "speaker", None) in agreed)
+    if not record.said:
+        return None
+    shelf, people = Shelf(folder / kept.row.id), []
+    recorded = {person.name: person for person in kept.recording().people}
+    for name, seat in agreed.items():
+        media, person = {}, recorded.get(name)
+        if person and person.audio:
+            create_private(copy := shelf.sound(seat.id))
+            shutil.copyfile(person.audio.path, copy)
+            media["audio"] = layout.Media(path=copy.relative_to(folder))
+        if person and person.video:
+            create_private(copy := shelf.film(seat.id).with_suffix(".mp4"))
+            copy_as_mp4(person.video.path, copy)
+            media["video"] = layout.Media(path=copy.relative_to(folder))
+        people.append(layout.Person(name=name, **media))
+    shelf.silence(
+        (u.start, u.end)
+        for u in whole.said.values()
+        if u.speaker in whole.talk and u.speaker not in agreed
+    )
+    confirmed = _confirmed(record)
+    meeting = layout.Meeting(
+        id=kept.row.id,
+        source="hearhear",
+        group=kept.row.room_id,
+        split=split,
+        language=str(kept.settings().get("language") or language),
+        people=tuple(people),
+        utterances=tuple(
+            layout.Utterance(speaker=line.speaker, start=line.start, end=line.end, text=line.text)
+            for line in record.said.values()
+        ),
+        responses=tuple(
+            layout.Response(statement=_span(statement), response=_span(reply), label=label)
+            for statement, _, reply, label in confirmed
+            if reply
+        ),
+        gestures=tuple(_gesture(each, confirmed) for each in record.all(Gesture)),
+    )
+    layout.write_meeting(meeting, folder)
+    return meeting
+
+
+_Word = tuple[Utterance, str, Utterance | None, Label]
+"""A statement, who answered it, their spoken reply if any, and what they said they meant."""
+
+
+def _confirmed(record: Record) -> list[_Word]:
+    """A vote labels its voter's last spoken reply to the same point."""
+    stances = record.all(Stance)
+    spoken = {(s.speaker, s.statement): s for s in stances if s.response}
+    points = {line.id: point.lines for point in record.points for line in point.lines}
+    words: dict[tuple[str, str], _Word] = {}
+    for word in (stance for stance in stances if "confirmed" in stance.evidence):
+        parts = points.get(word.statement) or [record.said[word.statement]]
+        replies = [spoken[key] for line in parts if (key := (word.speaker, line.id)) in spoken]
+        pair = word if word.response or not replies else max(replies, key=lambda each: each.seq)
+        reply = record.said[pair.response] if pair.response else None
+        found = record.said[pair.statement], word.speaker, reply, word.label
+        words[word.speaker, pair.response or pair.statement] = found
+    return list(words.values())
+
+
+def _gesture(gesture: Gesture, confirmed: list[_Word]) -> layout.HeadGesture:
+    meanings = (
+        label
+        for statement, speaker, _, label in confirmed
+        if speaker == gesture.speaker
+        and statement.start <= gesture.start <= statement.end + _GESTURE_SECONDS
+    )
+    return layout.HeadGesture(
+        **dict(_span(gesture)), kind=gesture.kind, meaning=next(meanings, None)
+    )
+
+
+def _span(event: Utterance | Gesture) -> layout.Span:
+    return layout.Span(speaker=event.speaker, start=event.start, end=event.end)

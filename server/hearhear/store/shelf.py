@@ -1,0 +1,54 @@
+"""The media files in one meeting's folder, each named after its owner's seat."""
+
+import shutil
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from hearhear.store.film import wipe
+from hearhear.store.sound import silence
+
+WHOLE_ROOM = "room"  # the owner of an imported recording of everyone together
+
+_MARGIN_SECONDS = 0.25  # a word's soft edges, and its echo in the other microphones
+
+Span = tuple[float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Shelf:
+    folder: Path
+
+    def sound(self, owner: str) -> Path:
+        return self.folder / f"{owner}.wav"
+
+    def film(self, owner: str) -> Path:
+        return self.folder / f"{owner}.ts"
+
+    @property
+    def copies(self) -> Path:
+        """What is made for browsers. It goes whenever anything is erased, and is made again."""
+        return self.folder / "playback"
+
+    def remove(self, owner: str) -> None:
+        self._drop_copies()
+        self.sound(owner).unlink(missing_ok=True)
+        self.film(owner).unlink(missing_ok=True)
+
+    def silence(self, spans: Iterable[Span]) -> None:
+        """In every file, because the neighbours' microphones heard it too."""
+        self._drop_copies()
+        files = list(self.folder.glob("*.wav"))
+        for start, end in spans:
+            for file in files:
+                silence(file, start - _MARGIN_SECONDS, end + _MARGIN_SECONDS)
+
+    def strike(self, owner: str, start: float, end: float) -> None:
+        """The sound, and the picture of whoever said it."""
+        self.silence([(start, end)])
+        if self.film(owner).exists():
+            wipe(self.film(owner), start, end)
+
+    def _drop_copies(self) -> None:
+        if self.copies.exists():
+            shutil.rmtree(self.copies)

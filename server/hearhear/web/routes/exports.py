@@ -1,0 +1,88 @@
+"""Saving a kept meeting as files, and one person's part of it."""
+
+from asyncio import to_thread
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, HTTPException, Query, Response
+from fastapi.responses import FileResponse
+from starlette.background import BackgroundTask
+
+from hearhear.errors import UserError
+from hearhear.kept import people
+from hearhear.report.cuts import choose_cuts
+from hearhear.report.exports import FORMATS
+from hearhear.report.highlights import write_highlights
+from hearhear.report.nameless import without_names
+from hearhear.store.database import create_private
+from hearhear.store.tables import SeatRow
+from hearhear.web.routes.context import Ended, Server
+
+router = APIRouter(prefix="/api/rooms/{room_id}/meetings/{meeting_id}", tags=["recordings"])
+
+
+def _seat(person_id: str, kept: Ended) -> SeatRow:
+    for seat in kept.seats():
+        if seat.id == person_id:
+            return seat
+    raise HTTPException(404, "That person is not in this meeting.")
+
+
+Attendee = Annotated[SeatRow, Depends(_seat)]
+
+
+@router.get("/exports/{ending}", response_class=Response)
+def export_meeting(ending: str, kept: Ended, names: bool = True) -> Response:
+    """Minutes (html, md) or data (jsonl, csv, vtt, eaf)."""
+    if ending not in FORMATS:
+        raise HTTPException(404, f"The exports are {', '.join(FORMATS)}.")
+    record = kept.record() if names else without_names(kept.record())
+    headers = {"Content-Disposition": f"attachment; filename=meeting.{ending}"}
+    return Response(FORMATS[ending].render(record), 200, headers, FORMATS[ending].media_type)
+
+
+@router.get("/highlights", response_class=FileResponse)
+def export_highlights(
+    kept: Ended, server: Server, share: Annotated[float, Query(ge=0.01, le=1)] = 0.2
+) -> FileResponse:
+    """The key statements as MP4, with a picture if a camera was recorded."""
+    record, recording = kept.record(), kept.recording()
+    if not recording.sounds:
+        raise UserError("Nobody was recorded, so there is nothing to cut.")
+    cuts = choose_cuts(record, share)
+    return _once(server, ".mp4", lambda path: write_highlights(path, record, recording, cuts))
+
+
+@router.get("/people/{person_id}", response_class=FileResponse)
+def export_person(seat: Attendee, kept: Ended, server: Server) -> FileResponse:
+    """A zip of their consents, words, indicators, sound and camera."""
+    with server.catalogue.lock(kept.row.id, "media"):
+        return _once(server, ".zip", lambda path: people.export_person(kept, seat, path))
+
+
+@router.delete("/people/{person_id}", status_code=204)
+async def erase_person(seat: Attendee, kept: Ended, server: Server) -> None:
+    """Their words, indicators and media, and their voice in everyone else's sound."""
+
+    def erase() -> None:
+        with server.catalogue.lock(kept.row.id), server.catalogue.lock(kept.row.id, "media"):
+            people.erase_person(kept, seat, server.meetings.bare_words)
+
+    await server.jobs.cancel_all(lambda job: job.meeting_id == kept.row.id)
+    await to_thread(erase)
+    server.gate.note_revocation()
+
+
+def _once(server: Server, ending: str, write: Callable[[Path], None]) -> FileResponse:
+    """A file that is deleted when it has been sent."""
+    path = server.jobs.new_folder().with_suffix(ending)
+    try:
+        create_private(path)
+        write(path)
+    except BaseException as error:
+        path.unlink(missing_ok=True)
+        if isinstance(error, OSError):
+            raise UserError(f"The server cannot write the file: {error.strerror}.") from error
+        raise
+    return FileResponse(path, filename=f"meeting{ending}", background=BackgroundTask(path.unlink))

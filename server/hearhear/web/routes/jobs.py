@@ -1,0 +1,171 @@
+"""Importing a recording into a room, and analysing a kept meeting again."""
+
+import shutil
+import time
+from asyncio import to_thread
+from dataclasses import replace
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Annotated, BinaryIO
+
+from fastapi import APIRouter, Depends, HTTPException, Query, Request
+from fastapi.routing import APIRoute
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.requests import ClientDisconnect
+from starlette.types import Receive, Scope, Send
+
+from hearhear.errors import UserError
+from hearhear.kept.importing import import_meeting
+from hearhear.kept.reanalysis import analyse_again
+from hearhear.pipeline import Models
+from hearhear.pipeline.workers import Workers
+from hearhear.sources.limits import MOST_FILES, MOST_UPLOAD_BYTES
+from hearhear.sources.replay import Progress
+from hearhear.store.archive import RESERVED_BYTES
+from hearhear.store.database import create_private
+from hearhear.store.tables import MeetingRow
+from hearhear.web.access import Visitor
+from hearhear.web.jobs import Job
+from hearhear.web.messages import JobInfo, NewImport, RoomSettings, Terms
+from hearhear.web.routes.context import Ended, RoomHost, Server
+
+router = APIRouter(prefix="/api/rooms/{room_id}", tags=["recordings"])
+
+_TOO_LARGE = f"An upload can be {MOST_UPLOAD_BYTES // 10**9} GB at most. Use `hearhear replay`."
+# Its own thread, so that live speech never waits behind an import's.
+_BACKGROUND = Workers(threads=1)
+
+
+class _UploadRoute(APIRoute):
+    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await RequestBodyLimitMiddleware(super().handle, MOST_UPLOAD_BYTES)(scope, receive, send)
+
+
+async def _job(job_id: str, visitor: RoomHost, server: Server) -> Job:
+    for job in server.jobs.of(visitor.room.id):
+        if job.id == job_id:
+            return job
+    raise HTTPException(404, "That import has finished, or was cancelled.")
+
+
+OwnJob = Annotated[Job, Depends(_job)]
+
+
+@router.get("/jobs")
+async def list_jobs(visitor: RoomHost, server: Server) -> list[JobInfo]:
+    """One that has succeeded is no longer listed."""
+    return [_info(job) for job in server.jobs.of(visitor.room.id)]
+
+
+@router.post("/jobs", status_code=201)
+async def begin_import(new: NewImport, visitor: RoomHost, server: Server) -> JobInfo:
+    """Then send each file, and start it."""
+    if not _terms(server, visitor).retention_days:
+        raise UserError("This room keeps nothing, so it cannot keep an import. See its settings.")
+    if new.size > MOST_UPLOAD_BYTES:
+        raise UserError(_TOO_LARGE)
+    return _info(server.jobs.add(visitor.room.id, new.title))
+
+
+async def send_file(
+    job: OwnJob, name: Annotated[str, Query(max_length=1000)], request: Request
+) -> None:
+    """The body is the file. `name` is its path within the folder that is imported."""
+    _check_uploading(job)
+    path, job.files = _place(job, name), job.files + 1
+    if job.files > MOST_FILES:
+        raise UserError(f"An import can have {MOST_FILES} files at most.")
+    try:
+        await to_thread(create_private, path)
+        with await to_thread(path.open, "wb") as file:
+            async for chunk in request.stream():
+                _check_uploading(job)
+                job.size, job.touched = job.size + len(chunk), time.monotonic()
+                if job.size > MOST_UPLOAD_BYTES:
+                    raise UserError(_TOO_LARGE)
+                await to_thread(_write, file, chunk, path)
+    except OSError as error:
+        raise UserError(f"The server cannot keep {name}: {error.strerror}.") from error
+    except ClientDisconnect:
+        await to_thread(path.unlink, missing_ok=True)
+
+
+router.add_api_route(
+    "/jobs/{job_id}/files",
+    send_file,
+    methods=["PUT"],
+    status_code=204,
+    route_class_override=_UploadRoute,
+)
+
+
+@router.post("/jobs/{job_id}/start", status_code=202)
+async def start_import(job: OwnJob, visitor: RoomHost, server: Server) -> None:
+    terms = _terms(server, visitor)
+    terms.recording = server.policy.limits.recording
+    models = await _models(server, visitor, terms)
+    _check_uploading(job)
+    if not job.files:
+        raise UserError("No file has been sent.")
+    row = MeetingRow(
+        room_id=visitor.room.id,
+        terms=terms.model_dump(),
+        retention_days=terms.retention_days,
+        title=job.title,
+        imported=True,
+        ended=True,
+    )
+    server.jobs.start(job, partial(import_meeting, server.catalogue, row, job.upload, models))
+
+
+@router.delete("/jobs/{job_id}", status_code=204)
+async def cancel_job(job: OwnJob, server: Server) -> None:
+    await server.jobs.cancel_all(lambda each: each is job)
+
+
+@router.post("/meetings/{meeting_id}/analysis", status_code=202)
+async def analyse_meeting_again(kept: Ended, visitor: RoomHost, server: Server) -> JobInfo:
+    """With the server's present model. Captions, corrections and votes stay as they are."""
+    models = await _models(server, visitor, server.meetings.info(kept.row).terms)
+
+    def work(progress: Progress) -> None:
+        with server.catalogue.lock(kept.row.id):
+            if events := analyse_again(kept, models, progress):  # it may have expired by now
+                kept.rewrite(events)
+
+    job = server.jobs.add(visitor.room.id, kept.row.title or "A kept meeting", kept.row.id)
+    server.jobs.start(job, work)
+    return _info(job)
+
+
+def _terms(server: Server, visitor: Visitor) -> Terms:
+    return server.policy.terms(RoomSettings(**visitor.room.settings))
+
+
+async def _models(server: Server, visitor: Visitor, terms: Terms) -> Models:
+    models = await server.meetings.models(RoomSettings(**visitor.room.settings).language)
+    return replace(models, workers=_BACKGROUND, words_only=terms.words_only)
+
+
+def _info(job: Job) -> JobInfo:
+    return JobInfo.model_validate(job, from_attributes=True)
+
+
+def _check_uploading(job: Job) -> None:
+    if job.state != "uploading" or job.is_cancelled:
+        raise UserError("That import has started, or was cancelled.")
+
+
+def _place(job: Job, name: str) -> Path:
+    parts = PurePosixPath(name).parts
+    is_plain = all(part not in ("/", "..") and not {"\\", "\0"} & set(part) for part in parts)
+    path = job.upload.joinpath(*parts)
+    if not (parts and is_plain and path.is_relative_to(job.upload)):
+        raise UserError("A file's name must be a path within the folder that is imported.")
+    return path
+
+
+def _write(file: BinaryIO, chunk: bytes, path: Path) -> None:
+    if shutil.disk_usage(path.parent).free < RESERVED_BYTES:
+        raise UserError("The server's disk is too full to take this.")
+    file.write(chunk)

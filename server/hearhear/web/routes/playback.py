@@ -1,0 +1,71 @@
+"""Playing a kept meeting back in a browser."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Cookie, Depends, HTTPException, Request, Response
+from fastapi.responses import FileResponse
+
+from hearhear.kept.meeting import Kept
+from hearhear.kept.playback import mixed_sound, playable_film
+from hearhear.report.cuts import choose_cuts
+from hearhear.report.history import history
+from hearhear.web.messages import Camera, Playback
+from hearhear.web.routes.context import Bearer, Ended, Server, ended_meeting
+
+router = APIRouter(prefix="/api/rooms/{room_id}/meetings/{meeting_id}", tags=["recordings"])
+
+
+def _with_pass(
+    room_id: str, meeting_id: str, server: Server, playback: Annotated[str, Cookie()] = ""
+) -> Kept:
+    token = server.gate.token_behind(playback, meeting_id)
+    return ended_meeting(meeting_id, server.gate.visitor(room_id, token, ("host",)), server)
+
+
+WithPass = Annotated[Kept, Depends(_with_pass)]
+
+
+@router.get("/playback")
+def describe_playback(
+    kept: Ended, bearer: Bearer, server: Server, request: Request, response: Response
+) -> Playback:
+    """A media element sends no token, so this also sets a cookie that opens the media."""
+    response.set_cookie(
+        "playback",
+        server.gate.new_pass(bearer.credentials, kept.row.id),
+        path=None,  # the browser then keeps it to this meeting, whatever prefix a proxy adds
+        secure=request.url.scheme == "https",
+        httponly=True,
+        samesite="strict",
+    )
+    record, recording = kept.record(), kept.recording()
+    return Playback(
+        title=record.title,
+        seconds=record.seconds,
+        has_sound=bool(recording.sounds),
+        cameras=[
+            Camera(id=each.video.path.stem, speaker=None if each is recording.room else each.name)
+            for each in recording.media
+            if each.video
+        ],
+        highlights=list(choose_cuts(record)),
+        moments=list(history(record, server.meetings.bare_words)),
+    )
+
+
+@router.get("/playback/sound", response_class=FileResponse)
+def play_sound(kept: WithPass, server: Server) -> FileResponse:
+    with server.catalogue.lock(kept.row.id, "media"):
+        path = mixed_sound(kept)
+    if path is None:
+        raise HTTPException(404, "Nobody was recorded.")
+    return FileResponse(path, media_type="audio/wav")
+
+
+@router.get("/playback/cameras/{camera_id}", response_class=FileResponse)
+def play_camera(camera_id: str, kept: WithPass, server: Server) -> FileResponse:
+    with server.catalogue.lock(kept.row.id, "media"):
+        for person in kept.recording().media:
+            if person.video and person.video.path.stem == camera_id:
+                return FileResponse(playable_film(kept, person.video), media_type="video/mp4")
+    raise HTTPException(404, "That camera was not recorded.")

@@ -1,0 +1,151 @@
+import io
+import json
+import zipfile
+
+import pytest
+
+from hearhear.sources.media import video_frames
+from hearhear.sources.replay import replay
+from hearhear.web.routes import jobs
+from tests.kept.meetings import (
+    import_folder,
+    newest,
+    peak,
+    send,
+    settled,
+    sound_of,
+    upload,
+    write_meeting,
+)
+from tests.scenes import latest, words_by_speaker
+from tests.web.servers import ADMIN, bytes_under, eventually, serving
+
+VTT = b"WEBVTT\n\n00:01.000 --> 00:05.000\nAna: I propose that we hire Zebulon.\n"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return write_meeting(tmp_path_factory.mktemp("launch"))
+
+
+def test_an_import_gives_what_replay_gives_and_plays_on_the_same_clock(
+    server, folder, models, tmp_path
+):
+    path, _ = import_folder(server.room(), folder)
+    events, replayed = server.ok("GET", f"{path}/events"), list(replay(folder, models))
+    assert words_by_speaker(events) == words_by_speaker(replayed)
+
+    playback = server.ok("GET", f"{path}/playback")
+    tallies = [(at, e) for at, e in playback["moments"] if e["type"] == "statement"]
+    first = [(at, e["status"]) for at, e in tallies if e["speaker"] == "Ana"]
+    assert [status for _, status in first] == ["unanswered", "agreed", "contested"]
+    assert first[0][0] < 6 < first[1][0] < 9 < first[2][0]
+    assert latest([e for _, e in tallies], "statement") == latest(events, "statement")
+
+    sound = sound_of(server, path)
+    assert peak(sound, 6, 8) > 3000 > peak(sound, 13, 17)
+    camera = f"/api{path}/playback/cameras/{playback['cameras'][0]['id']}"
+    (film := tmp_path / "film.mp4").write_bytes(server.http.get(camera).content)
+    at_10 = next(frame for time, frame in video_frames(film) if time >= 9.99)
+    assert at_10.to_ndarray(format="rgb24")[180, 320, 0] == pytest.approx(120, abs=8)
+    assert server.http.get(camera, headers={"Range": "bytes=0-9"}).status_code == 206
+    assert server.request("GET", f"{path}/highlights").content[4:8] == b"ftyp"
+    assert "Ben</bdi> supports" in server.request("GET", f"{path}/exports/html").text
+    assert "Ben" not in server.request("GET", f"{path}/exports/md?names=false").text
+
+
+def test_erasing_a_person_leaves_no_trace_and_recounts_the_rest(server, folder, data):
+    path, people = import_folder(server.room(), folder)
+    assert peak(sound_of(server, path), 9, 10.5) > 3000
+    with zipfile.ZipFile(
+        io.BytesIO(server.request("GET", f"{path}/people/{people['Dan']}").content)
+    ) as own:
+        assert "disagree" in own.read("words.vtt").decode()
+        lines = map(json.loads, own.read("events.jsonl").splitlines())
+        assert {event.get("speaker", "Dan") for event in lines} == {"Dan"}
+
+    server.ok("DELETE", f"{path}/people/{people['Dan']}")
+    texts = b"".join(file.read_bytes() for file in data.rglob("*.db*"))
+    assert b"Dan" not in texts
+    assert b"disagree" not in bytes_under(data)
+    assert peak(sound_of(server, path), 9, 10.5) == 0
+    tally = latest(server.ok("GET", f"{path}/events"), "statement")[0]
+    assert (tally["status"], tally["supporters"], tally["opponents"]) == ("agreed", ["Ben"], [])
+
+    server.ok("DELETE", f"{path}/people/{people['Ana']}")
+    assert not [*data.rglob("*.ts"), *data.rglob("*.mp4")]
+    assert not latest(server.ok("GET", f"{path}/events"), "stance")
+
+
+def test_meetings_are_found_by_words_names_and_titles_and_renamed(server, data):
+    room = server.room()
+    upload(room, {"a.vtt": VTT}, "Old secret")
+    settled(room)
+    path, _ = newest(room)
+    server.ok("PATCH", path, ADMIN, {"title": "Hiring"})
+    assert b"secret" not in bytes_under(data)
+
+    def found(words):
+        answer = server.ok("POST", f"{room.path}/meetings/search", ADMIN, {"words": words})
+        return [(each["meeting"]["title"], len(each["lines"])) for each in answer]
+
+    assert (found("zebulon"), found("ANA"), found("hiring"), found("%")) == (
+        [("Hiring", 1)], [("Hiring", 0)], [("Hiring", 0)], [],
+    )  # fmt: skip
+
+
+def test_an_import_is_not_the_rooms_meeting_and_its_pass_opens_nothing_else(server):
+    room = server.room()
+    room.seat("Ana")
+    running = room.meeting()["id"]
+    upload(room, {"a.vtt": VTT})
+    settled(room)
+    imported = next(m for m in server.ok("GET", f"{room.path}/meetings") if m["imported"])
+    path = f"{room.path}/meetings/{imported['id']}"
+    assert room.meeting()["id"] == running
+    assert server.request("GET", f"{path}/events", room.facilitator).status_code == 404
+    given = server.request("GET", f"{path}/playback").cookies["playback"]
+    assert server.request("GET", "/rooms", given).status_code == 401
+    other = f"/api{room.path}/meetings/{running}/playback/sound"
+    assert server.http.get(other, headers={"Cookie": f"playback={given}"}).status_code == 401
+
+
+def test_a_cancelled_or_failed_import_leaves_nothing(server, folder, data):
+    room = server.room()
+    job = upload(room, {file.name: file.read_bytes() for file in folder.iterdir()})
+    eventually(lambda: server.ok("GET", f"{room.path}/jobs")[0]["state"] == "working")
+    server.ok("DELETE", f"{room.path}/jobs/{job}")
+    upload(room, {"Ana.wav": b"not sound", "Ben.wav": b""})
+    (failed,) = settled(room)
+    assert failed["problem"].startswith("Cannot read Ana.wav")
+    assert server.ok("GET", f"{room.path}/meetings") == []
+    assert not [*data.glob("work/*"), *data.glob("meetings/*")]
+
+
+def test_an_upload_keeps_to_its_folder_and_its_limit(server, data, monkeypatch):
+    room = server.room()
+    too_large = {"title": "", "size": 10**10}
+    assert "8 GB" in server.request("POST", f"{room.path}/jobs", ADMIN, too_large).text
+    job = server.ok("POST", f"{room.path}/jobs", ADMIN, {"title": ""})["id"]
+    for name in "../x.wav", str(data / "x.wav"), "a/../../x.wav", "..\\x.wav", "":
+        assert send(room, job, name, b"x").status_code == 409
+    assert not list(data.rglob("*x.wav"))
+    monkeypatch.setattr(jobs, "MOST_UPLOAD_BYTES", 1000)
+    assert send(room, job, "a.wav", bytes(600)).is_success
+    assert "at most" in send(room, job, "b.wav", bytes(600)).text
+
+
+def test_the_servers_limits_hold_for_imports(models, folder, data):
+    with serving(models, data, recording=False) as server:
+        path, _ = import_folder(server.room(), folder)
+        assert not server.ok("GET", f"{path}/playback")["has_sound"]
+        assert not [*data.rglob("*.wav"), *data.rglob("*.ts")]
+        forgetful = server.room(retention_days=0)
+        refusal = server.request("POST", f"{forgetful.path}/jobs", ADMIN, {"title": ""})
+        assert "keeps nothing" in refusal.text
+
+
+def test_a_words_only_room_takes_no_picture_from_an_import(server, folder, data):
+    path, _ = import_folder(server.room(words_only=True), folder)
+    assert not latest(server.ok("GET", f"{path}/events"), "gaze")
+    assert (len(list(data.rglob("*.wav"))), list(data.rglob("*.ts"))) == (3, [])
