@@ -32,7 +32,10 @@ _WARM_UP = Path(__file__).parents[1] / "tests" / "speech" / "proposal.opus"
 @contextmanager
 def serving(venv: Path) -> Iterator[tuple[Server, str]]:
     """`venv` is a virtual environment that holds whisperlivekit and transformers."""
-    model = snapshot_download(ENGLISH_RECOGNISER, allow_patterns=["*.json", "*.safetensors"])
+    model = venv / "whisper-base.en"  # it takes the model for multilingual unless the name says so
+    snapshot_download(
+        ENGLISH_RECOGNISER, allow_patterns=["*.json", "*.safetensors"], local_dir=model
+    )
     encoder = venv / "whisper-int8"
     if not encoder.exists():
         convert = ["--model", model, "--output_dir", encoder, "--copy_files", "tokenizer.json"]
