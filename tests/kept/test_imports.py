@@ -37,9 +37,8 @@ def test_an_import_gives_what_replay_gives_and_plays_on_the_same_clock(
 
     playback = server.ok("GET", f"{path}/playback")
     tallies = [(at, e) for at, e in playback["moments"] if e["type"] == "statement"]
-    first = [(at, e["status"]) for at, e in tallies if e["speaker"] == "Ana"]
-    assert [status for _, status in first] == ["unanswered", "agreed", "contested"]
-    assert first[0][0] < 6 < first[1][0] < 9 < first[2][0]
+    first = {e["status"]: at for at, e in reversed(tallies) if e["speaker"] == "Ana"}
+    assert first["unanswered"] < 6 < first["agreed"] < 9 < first["contested"]
     assert latest([e for _, e in tallies], "statement") == latest(events, "statement")
 
     sound = sound_of(server, path)

@@ -18,7 +18,7 @@ from hearhear.sources.media import Track, audio_frames, upright_pixels, video_fr
 from hearhear.sources.recording import Recording, open_recording
 from hearhear.sources.replay import Progress, analyse
 from hearhear.store.catalogue import Catalogue
-from hearhear.store.film import FRAME_SECONDS, write_film
+from hearhear.store.film import FRAME_SECONDS, append_piece, encode_piece
 from hearhear.store.shelf import WHOLE_ROOM, Shelf
 from hearhear.store.sound import write_sound
 from hearhear.store.tables import MeetingRow, SeatRow
@@ -93,7 +93,7 @@ def _copied(person: Person, shelf: Shelf, owner: str) -> Iterator[float]:
     frames = _thinned(person.video) if person.video else ()
     for number, piece in groupby(frames, key=lambda frame: frame[0] // _PIECE_SECONDS):
         check_length("The recording", number * _PIECE_SECONDS)
-        write_film(shelf.film(owner), piece)
+        append_piece(shelf.film(owner), encode_piece(piece))
         yield number * _PIECE_SECONDS
 
 

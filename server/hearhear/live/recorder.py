@@ -1,10 +1,11 @@
-"""Gathers the sound and pictures of those who agreed, and has them kept once a second."""
+"""Gathers the sound and pictures of those who agreed, and has them kept as they come."""
 
 import asyncio
 import logging
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from typing import Protocol
+from contextlib import suppress
+from typing import Generic, Protocol, TypeVar
 
 from hearhear.events import Health
 from hearhear.signals import Picture, Samples
@@ -19,54 +20,71 @@ Sound = tuple[str, float, Samples]
 """A speaker, a time, and their audio from then on."""
 
 Sight = tuple[str, float, Picture]
+Piece = TypeVar("Piece")
 
 
 class MediaKeeper(Protocol):
-    def record(self, sounds: Sequence[Sound], sights: Sequence[Sight]) -> None:
-        """It may block, and raises if it cannot."""
+    """Its methods may block, and raise if they cannot keep what they are given."""
+
+    def record_sound(self, sounds: Sequence[Sound]) -> None: ...
+
+    def record_film(self, sights: Sequence[Sight]) -> None: ...
+
+
+class _Reel(Generic[Piece]):
+    def __init__(self, write: Callable[[Sequence[Piece]], None], most: int) -> None:
+        self.waiting: deque[Piece] = deque(maxlen=most)
+        self.error: Exception | None = None
+        self._write = write
+        self._writing = asyncio.Lock()
+
+    async def flush(self) -> None:
+        async with self._writing:
+            if pieces := list(self.waiting):
+                self.waiting.clear()
+                try:
+                    await asyncio.to_thread(self._write, pieces)
+                    self.error = None
+                except Exception as error:
+                    self.error = error
 
 
 class Recorder:
     def __init__(self, keeper: MediaKeeper, announce: Callable[[Health], None]) -> None:
-        self._keeper = keeper
         self._announce = announce
-        self._sounds: deque[Sound] = deque(maxlen=_MOST_SOUNDS)
-        self._sights: deque[Sight] = deque(maxlen=_MOST_PICTURES)
-        self._writing = asyncio.Lock()
+        self._sound = _Reel(keeper.record_sound, _MOST_SOUNDS)
+        self._film = _Reel(keeper.record_film, _MOST_PICTURES)
         self._stopped = asyncio.Event()
         self._is_failing = False
 
     def hear(self, time: float, frames: Mapping[str, Samples]) -> None:
-        self._sounds += [(speaker, time, frame) for speaker, frame in frames.items()]
+        self._sound.waiting += [(speaker, time, frame) for speaker, frame in frames.items()]
 
     def see(self, speaker: str, time: float, picture: Picture) -> None:
-        self._sights.append((speaker, time, picture))
+        self._film.waiting.append((speaker, time, picture))
 
     def stop(self) -> None:
         self._stopped.set()
 
     async def run(self) -> None:
-        """Apart from the room's own loop, so that encoding delays no caption."""
-        while not self._stopped.is_set():
-            try:
-                await asyncio.wait_for(self._stopped.wait(), _BATCH_SECONDS)
-            except TimeoutError:
-                await self.flush()
+        """Each reel has its own loop, so that encoding delays neither sound nor captions."""
+        async with asyncio.TaskGroup() as group:
+            group.create_task(self._turn(self._sound))
+            group.create_task(self._turn(self._film))
         await self.flush()
 
     async def flush(self) -> None:
-        async with self._writing:
-            sounds, sights = list(self._sounds), list(self._sights)
-            self._sounds.clear()
-            self._sights.clear()
-            if not (sounds or sights):
-                return
-            try:
-                await asyncio.to_thread(self._keeper.record, sounds, sights)
-            except Exception as error:
-                self._note(error)
-            else:
-                self._note(None)
+        await self._sound.flush()
+        await self._film.flush()
+
+    async def _turn(self, reel: _Reel[Sound] | _Reel[Sight]) -> None:
+        while not self._stopped.is_set():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._stopped.wait(), _BATCH_SECONDS)
+            if reel is self._film and not reel.waiting:
+                reel.error = None  # with every camera off, only the sound can be failing
+            await reel.flush()
+            self._note(self._sound.error or self._film.error)
 
     def _note(self, error: Exception | None) -> None:
         if self._is_failing == bool(error):

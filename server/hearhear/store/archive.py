@@ -7,7 +7,8 @@ import errno
 import os
 import shutil
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from sqlalchemy import delete, insert, select
 
@@ -15,9 +16,10 @@ from hearhear.events import EVENT, Event, Utterance
 from hearhear.signals import Picture, Pixels, Samples
 from hearhear.store.catalogue import Catalogue
 from hearhear.store.database import Database, create_private
-from hearhear.store.film import FRAME_SECONDS, write_film
+from hearhear.store.film import FRAME_SECONDS, append_piece, encode_piece
+from hearhear.store.shelf import Shelf
 from hearhear.store.sound import write_sound
-from hearhear.store.tables import EventRow, MeetingRow
+from hearhear.store.tables import EventRow, MeetingRow, SeatRow
 
 RESERVED_BYTES = 50 * 10**6  # media stop short of a full disk, which leaves room for the events
 
@@ -36,25 +38,19 @@ class Archive:
     def keep(self, events: Sequence[Event]) -> None:
         self._keep_events([event for event in events if self._is_kept(event)])
 
-    def record(
-        self,
-        sounds: Sequence[tuple[str, float, Samples]],
-        sights: Sequence[tuple[str, float, Picture]],
-    ) -> None:
-        assert self._file, "a server with no data folder does not record"
-        create_private(self._file)
-        if shutil.disk_usage(self._file).free < RESERVED_BYTES:
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-        shelf = self._catalogue.shelf(self._meeting.id)
-        # Whoever withdraws their consent waits, so that no write can follow the erasure.
-        with self._catalogue.lock(self._meeting.id, "media"):
-            seats = [s for s in self._catalogue.seats(self._meeting.id) if s.recording_consent]
+    def record_sound(self, sounds: Sequence[tuple[str, float, Samples]]) -> None:
+        with self._recording() as (shelf, seats):
             for seat in seats:
                 if pieces := [(time, samples) for who, time, samples in sounds if who == seat.name]:
                     write_sound(shelf.sound(seat.id), pieces)
+
+    def record_film(self, sights: Sequence[tuple[str, float, Picture]]) -> None:
+        frames = {name: self._thinned(name, sights) for name in {who for who, _, _ in sights}}
+        pieces = {name: encode_piece(own) for name, own in frames.items() if own}
+        with self._recording() as (shelf, seats):
             for seat in seats:
-                if frames := self._thinned(seat.name, sights):
-                    write_film(shelf.film(seat.id), frames)
+                if seat.name in pieces:
+                    append_piece(shelf.film(seat.id), pieces[seat.name])
 
     def rewrite(self, events: Sequence[Event]) -> None:
         """Replaces all of the events at once, and leaves no trace of the old ones."""
@@ -87,6 +83,18 @@ class Archive:
         if not self._meeting.retention_days:
             return event.type == "chair"
         return getattr(event, "final", True)
+
+    @contextmanager
+    def _recording(self) -> Iterator[tuple[Shelf, list[SeatRow]]]:
+        """Where to write, and who agrees to it now."""
+        assert self._file, "a server with no data folder does not record"
+        create_private(self._file)
+        if shutil.disk_usage(self._file).free < RESERVED_BYTES:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        # Whoever withdraws their consent waits, so that no write can follow the erasure.
+        with self._catalogue.lock(self._meeting.id, "media"):
+            seats = [s for s in self._catalogue.seats(self._meeting.id) if s.recording_consent]
+            yield self._catalogue.shelf(self._meeting.id), seats
 
     def _thinned(
         self, name: str, sights: Sequence[tuple[str, float, Picture]]

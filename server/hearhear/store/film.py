@@ -26,16 +26,15 @@ _QUICK = {"preset": "superfast", "tune": "zerolatency", "crf": "28", "threads": 
 _NULL_PACKET = b"\x47\x1f\xff\x10".ljust(188, b"\xff")
 
 
-def write_film(path: Path, frames: Iterable[tuple[float, Pixels]]) -> None:
-    """Adds about a second, later than all that is there."""
-    piece = _encoded(frames)
+def append_piece(path: Path, piece: bytes) -> None:
+    """It must be later than all that is there."""
     create_private(path)
     with path.open("r+b") as file:
         size = file.seek(0, os.SEEK_END)
         file.seek(size - size % len(_NULL_PACKET))  # a full disk may have torn the last one
         if not file.tell():
             # Players count time from a file's first frame.
-            file.write(_encoded([(0, np.zeros((_HEIGHT, _WIDTH, 3), np.uint8))]))
+            file.write(encode_piece([(0, np.zeros((_HEIGHT, _WIDTH, 3), np.uint8))]))
         file.write(piece)
 
 
@@ -67,7 +66,7 @@ def copy_as_mp4(path: Path, copy: Path) -> None:
                 output.mux(packet)
 
 
-def _encoded(frames: Iterable[tuple[float, Pixels]]) -> bytes:
+def encode_piece(frames: Iterable[tuple[float, Pixels]]) -> bytes:
     piece = io.BytesIO()
     with av.open(piece, "w", format="mpegts") as output:
         stream = output.add_stream("libx264", round(1 / FRAME_SECONDS), dict(_QUICK))
