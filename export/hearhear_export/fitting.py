@@ -77,7 +77,7 @@ def fit(
             )
             for group, rate in zip(optimizer.param_groups, rates, strict=True):
                 group["lr"] = rate * min(scale, 1)
-            with torch.autocast(device.type, torch.bfloat16, enabled=_is_quick_at_half(device)):
+            with half_precision(device):
                 loss = loss_of(batch)
             optimizer.zero_grad()
             loss.backward()  # type: ignore[no-untyped-call]
@@ -94,8 +94,12 @@ def fit(
     model.eval()
 
 
-def _is_quick_at_half(device: torch.device) -> bool:
-    return device.type == "cuda" or (device.type == "cpu" and torch.cpu._is_avx512_bf16_supported())
+def half_precision(device: torch.device) -> torch.autocast:
+    """Only where it is faster."""
+    quick = device.type == "cuda" or (
+        device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    )
+    return torch.autocast(device.type, torch.bfloat16, enabled=quick)
 
 
 def _prefetched(

@@ -7,6 +7,7 @@ from pathlib import Path
 from hearhear.bundles.manifest import MANIFEST_FILE, Manifest, checksum
 from hearhear.errors import UserError
 from hearhear.meeting.bare import letters
+from hearhear.meeting.judge import primary_language
 from hearhear_export.corpus.layout import BACKCHANNEL, Meeting, Split
 
 _CARD_FILE = "README.md"
@@ -37,7 +38,7 @@ def labelled_split(meetings: Sequence[Meeting], split: Split) -> list[Meeting]:
 
 
 def languages_of(meetings: Sequence[Meeting]) -> tuple[str, ...]:
-    return tuple(sorted({meeting.language.split("-")[0].lower() for meeting in meetings}))
+    return tuple(sorted({primary_language(meeting.language) for meeting in meetings}))
 
 
 def bare_words_of(meetings: Sequence[Meeting]) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """Turns the options of `hearhear train` into one recipe's settings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -18,7 +18,8 @@ from hearhear_export.fitting import checked_device
 from hearhear_export.paper import recipe as paper
 from hearhear_export.progress import CONSOLE
 
-_EPOCHS = 4.0
+_EPOCHS = 3.0
+_TAUGHT_EPOCHS = 8.0
 
 
 @dataclass(frozen=True)
@@ -62,8 +63,14 @@ def context_settings(request: Request, modalities: set[str]) -> context.Settings
             "Use --recipe paper for the others."
         )
     encoder = request.text_encoder or context.TEXT_ENCODER
+    student = Lesson(encoder, request.epochs or _EPOCHS, request.rate)
+    if request.teachers:
+        # Stances then come from the teachers alone, so it can train for longer without overfitting.
+        student = replace(
+            student, epochs=request.epochs or _TAUGHT_EPOCHS, stance_epochs=0, stretches=16
+        )
     return context.Settings(
-        student=Lesson(encoder, request.epochs or _EPOCHS, request.rate),
+        student=student,
         teachers=tuple(
             Lesson(name, _EPOCHS, seed=seed) for seed, name in enumerate(request.teachers, 1)
         ),

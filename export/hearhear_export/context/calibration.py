@@ -10,6 +10,7 @@ from rich.progress import track as with_progress
 from torch import Tensor
 from torch.nn import functional
 
+from hearhear.bundles.manifest import LABELS
 from hearhear.meeting.judge import Thresholds
 from hearhear_export.context.examples import Track, balance
 from hearhear_export.context.forecasts import answers_from, logits_for
@@ -37,8 +38,8 @@ def calibrate(learner: Learner, dev: Sequence[Meeting]) -> Thresholds:
     head = learner.network.head
     head.temperature = _best_temperature(forecasts)
 
-    def tables_under(counts: tuple[float, float]) -> list[Table]:
-        head.leaning = torch.tensor(leaning(*counts))
+    def tables_under(counts: tuple[float, float], boost: float = 1) -> list[Table]:
+        head.leaning = torch.tensor(leaning(*counts)) * torch.tensor([boost, 1, 1])
         tables = (
             stacked([stance_outcomes(t.meeting, answers_from(learner, z)) for t, z in group])
             for group in by_source.values()
@@ -51,7 +52,8 @@ def calibrate(learner: Learner, dev: Sequence[Meeting]) -> Thresholds:
         return min(stance_figures(labelled(table, thresholds))["accuracy"] for table in tables)
 
     best = max(product(_BACKCHANNEL_COUNTS, _TALK_COUNTS), key=weakest_accuracy)
-    thresholds = stance_thresholds(tables_under(best))
+    boost = _best_boost(tables_under(best))
+    thresholds = stance_thresholds(tables_under(best, boost))
     votes = stacked(
         [
             importance_outcomes(track.meeting, answers_from(learner, logits))
@@ -73,3 +75,18 @@ def _best_temperature(forecasts: Sequence[Forecast]) -> float:
         )
 
     return min((step / 20 for step in range(14, 60)), key=misfit)
+
+
+def _best_boost(tables: Sequence[Table]) -> float:
+    """The factor on the odds of support under which they fit the labelled responses best."""
+
+    def misfit(boost: float) -> float:
+        total = 0.0
+        for table in tables:
+            rows = np.isin(table["kind"], LABELS)
+            chance = table["p_support"][rows]
+            boosted = boost * chance / (boost * chance + 1 - chance)
+            total += np.square(boosted - (table["kind"][rows] == "support")).mean()
+        return total
+
+    return min((1.2**step for step in range(-6, 9)), key=misfit)

@@ -45,6 +45,7 @@ class Track:
         self.kind = np.array([self._unlabelled_kind(each.act) for each in said], object)
         known = [bool(self.meeting.responses)] * 2 + [bool(self.meeting.replies)] * 2
         self.hints = np.tile(np.where(known, 0, UNKNOWN), (len(said), 1)).astype(np.float32)
+        self.drill = np.full(len(said), self.meeting.drill)
         self.part = np.ones(len(said), np.float32)
         self.links = np.zeros((len(said), SLOTS), bool)
         self.link_weight = np.zeros(len(said), np.float32)
@@ -103,6 +104,8 @@ class Track:
             part = 1 if target in (covered[0], min(covered)) else _LATER_PART
             if pair.label == "oppose" and target != covered[0]:
                 part = _LATER_PART  # an objection often opens with a polite "yeah"
+            if self.meeting.drill and target < covered[0]:
+                part = 0  # the "no" of "no, you're right" is not support by itself
             slots = self._slots(pair, target)
             self.links[target, slots] = True
             self.pairs[target, slots] = LABELS.index(pair.label)

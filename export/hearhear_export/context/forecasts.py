@@ -10,6 +10,7 @@ from hearhear_export.context.learning import Learner
 from hearhear_export.context.network import NEVER
 from hearhear_export.context.scenes import Moment, assemble, stretch
 from hearhear_export.corpus.spelling import Spelling
+from hearhear_export.fitting import half_precision
 from hearhear_export.scoring.outcomes import Answers
 
 _BATCH = 512
@@ -24,7 +25,8 @@ def logits_for(learner: Learner, track: Track, spelling: Spelling) -> dict[str, 
         targets = np.arange(len(track))[first : first + _BATCH]
         views = [stretch(track, targets, [moment] * len(targets), spelling) for moment in moments]
         texts, scenes = assemble(views)
-        logits = learner.network(learner.packer(texts), scenes)
+        with half_precision(learner.network.reader.encoder.device):
+            logits = learner.network(learner.packer(texts), scenes)
         revised = {"importance", "tags"}
         parts.append({task: each.chunk(2)[task in revised].cpu() for task, each in logits.items()})
     return {task: torch.cat([part[task] for part in parts]) for task in parts[0]}

@@ -45,8 +45,18 @@ def train(
 ) -> Learner:
     training = packaging.labelled_split(meetings, "train")
     dev = packaging.labelled_split(meetings, "dev")
-    checkpoint = checkpoint_path(work, "student", (settings.student, settings.teachers), training)
-    student = _taught(training, settings, checkpoint, device)
+    ordinary = [meeting for meeting in training if not meeting.drill]
+    if not ordinary:
+        raise UserError("Every training meeting is a drill. Add ordinary meetings.")
+    checkpoint = checkpoint_path(work, "student", (settings.student, settings.teachers), ordinary)
+    student = _taught(ordinary, settings, checkpoint, device)
+    if len(ordinary) < len(training):
+        # It is its own teacher on ordinary meetings, so that only what is drilled changes.
+        drill = Lesson(
+            settings.student.encoder, epochs=0.3, rate=5e-5, stance_epochs=0, stretches=4
+        )
+        checkpoint = checkpoint_path(work, "drill", (checkpoint.name, drill), training)
+        student = learn(Syllabus(training), drill, [student], device, checkpoint, student.network)
     inputs: list[Input] = ["words", "timing"]
     if any(meeting.gestures for meeting in training):
         inputs.append("gesture")

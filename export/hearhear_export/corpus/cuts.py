@@ -13,7 +13,9 @@ from hearhear_export.corpus.layout import Meeting, Span, Utterance, Word
 Cut = Literal["reference", "pauses", "fragments", "labels"]
 # As the live segmenter cuts.
 _PAUSE_SECONDS = 0.3
-_LONGEST_SECONDS = 12.0
+_LONG_SECONDS = 8.0
+_PAUSE_WHEN_LONG_SECONDS = 0.16
+_LONGEST_SECONDS = 15.0
 _INSTANT = 0.01  # gives words of no length something to overlap with
 
 
@@ -92,16 +94,18 @@ def joined(meeting: Meeting) -> Callable[[Sequence[str]], str]:
 def _runs_between_pauses(pieces: list[_Piece]) -> Iterator[list[_Piece]]:
     run: list[_Piece] = []
     for piece in pieces:
-        if run and (run[-1].last or piece.word.start - run[-1].word.end >= _PAUSE_SECONDS):
+        if run and _is_cut(run, piece.word):
             yield run
             run = []
-        elif len(run) > 1 and piece.word.end - run[0].word.start > _LONGEST_SECONDS:
-            late = range(len(run) - 1, (len(run) - 1) // 2, -1)
-            best = max(late, key=lambda at: run[at].word.start - run[at - 1].word.end)
-            yield run[:best]
-            run = run[best:]
         run.append(piece)
     yield run
+
+
+def _is_cut(run: list[_Piece], following: Word) -> bool:
+    start, end = run[0].word.start, run[-1].word.end
+    pause = _PAUSE_WHEN_LONG_SECONDS if end - start >= _LONG_SECONDS else _PAUSE_SECONDS
+    overlong = following.end - start > _LONGEST_SECONDS
+    return run[-1].last or following.start - end >= pause or overlong
 
 
 def _regrouped(meeting: Meeting, runs: Callable[[list[_Piece]], Iterator[list[_Piece]]]) -> Meeting:

@@ -96,7 +96,8 @@ def _rows(archive: Archive, meeting: str) -> Iterator[_Row]:
     summary = _summary(archive, meeting)
     for number, row in enumerate(_table(archive, name, ",", 14), 1):
         # The end marks are the annotators' and give the label away.
-        text = " ".join(word for word in texts.get(row[2], "").split() if re.search(r"\w", word))
+        words = re.sub(r'[.?=|"]', " ", texts.get(row[2], "")).split()
+        text = " ".join(word for word in words if re.search(r"\w", word))
         if not text or not row[5]:
             continue
         tags = set(re.split(r"[\^|:.]", row[5]))

@@ -88,6 +88,7 @@ class Meeting(_Record):
     replies: tuple[Response, ...] = Field(default=(), description="Looser labels, never scored.")
     gestures: tuple[HeadGesture, ...] = ()
     train_on_votes: bool = True
+    drill: bool = Field(default=False, description="Its labels are certain, and are learnt last.")
 
     @model_validator(mode="after")
     def _names_are_known(self) -> Self:

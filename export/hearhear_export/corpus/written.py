@@ -18,19 +18,21 @@ from hearhear_export.corpus.layout import (
 )
 
 _MEETINGS = 200
+_DRILLS = 120
 _EPISODES = 16
 
 
 def written_meetings() -> list[Meeting]:
     text = files(__package__).joinpath("written.toml").read_text(encoding="utf-8")
     phrases = tomllib.loads(text)
-    return [_Script(phrases, number).meeting() for number in range(_MEETINGS)]
+    return [_Script(phrases, number).meeting() for number in range(_MEETINGS + _DRILLS)]
 
 
 class _Script:
     def __init__(self, phrases: dict[str, list[str]], number: int) -> None:
         self._phrases = phrases
         self._number = number
+        self._drill = number >= _MEETINGS
         self._random = random.Random(number)
         self._people = list("ABCDEF"[: self._random.randint(2, 6)])
         self._pause = self._random.choice([0.4, 0.8, 1.5, 3])
@@ -59,6 +61,7 @@ class _Script:
             people=tuple(Person(name=name) for name in self._people),
             utterances=tuple(self._said),
             responses=tuple(self._responses),
+            drill=self._drill,
         )
 
     def _debate(self, speaker: str) -> None:
@@ -80,6 +83,8 @@ class _Script:
 
     def _objection(self, speaker: str, proposal: Span) -> None:
         forms = ["{dissent}", "{dissent} {drawback}", "{hedge} {drawback}"] * 2 + ["{drawback}"]
+        if self._drill:
+            forms += ["{refusal}", "{refusal}", "{doubt}", "{hedge}...", "{refusal} {drawback}"]
         objection = self._answer(speaker, proposal, "oppose", forms)
         roll = self._random.random()
         if roll < 0.2:

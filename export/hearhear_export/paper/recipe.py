@@ -79,7 +79,7 @@ def train(
     results: list[_Result] = []
     best_f1 = -1.0
     for settings in sweep:
-        examples, widths = _examples(meetings, settings, tokenizer)
+        examples, widths = examples_of(meetings, settings, tokenizer)
         window = settings.audio.window if settings.audio else None
         for seed in range(seeds):
             torch.manual_seed(seed)
@@ -91,17 +91,17 @@ def train(
             if scores["dev"][1] > best_f1:
                 best_f1, best = scores["dev"][1], (network, settings, seed, examples["train"][0])
     network, settings, seed, example = best
-    _write_graphs(network, tokenizer, example.response, out)
     with (out / RESULTS_FILE).open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([_Result._fields, *results])
     means = _means(results)
     print(*means, sep="\n")
+    _write_graphs(network, tokenizer, example.response, out)
     notes = [f"Exported: seed {seed} of {settings}", *means]
     packaging.seal(out, _manifest(settings, training), training, notes)
     return network
 
 
-def _examples(
+def examples_of(
     meetings: Sequence[Meeting], settings: Settings, tokenizer: Tokenizer
 ) -> tuple[dict[str, list[_Example]], dict[str, int]]:
     """By split, with the width of each frozen encoder's vectors."""

@@ -11,6 +11,7 @@ from rich.progress import track
 from hearhear.bundles import load_bundle
 from hearhear.errors import UserError
 from hearhear.events import Event, Stance
+from hearhear.meeting.judge import primary_language
 from hearhear.meeting.timeline import Timeline
 from hearhear.pipeline import Models
 from hearhear_export.corpus.cuts import at_pauses
@@ -50,7 +51,7 @@ def evaluate_bundle(
     if unknown := set(forms or ()) - trial.forms.keys():
         raise UserError(f"There is no form {min(unknown)!r}. Choose from {', '.join(trial.forms)}.")
     for meeting in meetings:
-        if meeting.language.split("-")[0].lower() not in trial.bundle.languages:
+        if primary_language(meeting.language) not in trial.bundle.languages:
             raise UserError(
                 f"{meeting.id} is in {meeting.language!r}, which the bundle does not know. "
                 "Name another with --model."

@@ -61,7 +61,9 @@ def stance_figures(table: Table) -> Figures:
         "other talk called oppose": share(oppose[talk]),
         "supports and objections given a statement": share(given[sided]),
         "of those, the right statement": share(table["right"][sided & given]),
-        "calibration error": _calibration_error(table["p_support"][labelled], truth),
+        "calibration error": _calibration_error(
+            table["p_support"][labelled & given], truth[given[labelled]]
+        ),
     }
 
 

@@ -14,6 +14,7 @@ from hearhear_export.scoring.measures import f1, share
 from hearhear_export.scoring.outcomes import Table
 
 _GRID: list[float] = np.arange(0.2, 0.96, 0.01).round(2).tolist()
+_MIDDLE_FIRST = sorted(_GRID, key=lambda threshold: abs(threshold - 0.5))  # settles ties
 # A little inside the limits that we hold to (25%, 15%, 3%, 75%, 10%), since meetings differ.
 _MOST_BACKCHANNELS_SUPPORTING = 0.23
 _MOST_TALK_SUPPORTING = 0.14
@@ -54,7 +55,7 @@ def with_importance(thresholds: Thresholds, table: Table) -> Thresholds:
     important = _best_f1(table["score"], table["important"])
     flagged = table["score"] >= important
     tags = {
-        tag: _best_f1(table["tags"][flagged, column], table["true_tags"][flagged, column])
+        tag: _most_precise(table["tags"][flagged, column], table["true_tags"][flagged, column])
         for column, tag in enumerate(TAGS)
         if table["true_tags"][flagged, column].any()
     }
@@ -84,7 +85,17 @@ def with_early(
 
 
 def _best_f1(scores: NDArray[Any], truth: Flags) -> float:
-    return max(_GRID, key=lambda threshold: f1(scores >= threshold, truth))
+    return max(_MIDDLE_FIRST, key=lambda threshold: f1(scores >= threshold, truth))
+
+
+def _most_precise(scores: NDArray[Any], truth: Flags) -> float:
+    """The best F0.5, since a wrong tag misleads more than a missing one."""
+
+    def merit(threshold: float) -> float:
+        called = scores >= threshold
+        return float((called & truth).sum() / (called.sum() + truth.sum() / 4))
+
+    return max(_MIDDLE_FIRST, key=merit)
 
 
 def _best_within(tables: Sequence[Table], label: str, limits: dict[str, float]) -> float:
@@ -98,4 +109,4 @@ def _best_within(tables: Sequence[Table], label: str, limits: dict[str, float]) 
             quality += f1(called[gold], kind[gold] == label)
         return -excess, quality
 
-    return max(_GRID, key=merit)
+    return max(_MIDDLE_FIRST, key=merit)

@@ -6,7 +6,7 @@ from hearhear.events import Event, Gesture, Importance, Stance, Utterance
 from hearhear.meeting.attendance import Attendance
 from hearhear.meeting.commands import Asked, Confirmed, Reworded, Sensitivity
 from hearhear.meeting.importance import Importances
-from hearhear.meeting.judge import Judge, Judgement, Thresholds
+from hearhear.meeting.judge import Judge, Judgement, Thresholds, primary_language
 from hearhear.meeting.nods import Nods
 from hearhear.meeting.observations import Joined, Left, Observation, Sound, Speech
 from hearhear.meeting.stances import Stances, voided
@@ -19,7 +19,7 @@ class Meeting:
 
     def __init__(self, bundle: Judge, language: str = "en") -> None:
         self._bundle = bundle
-        self._language = language.split("-")[0].lower()
+        self._language = primary_language(language)
         self._understood = self._language in bundle.languages
         thresholds = bundle.thresholds(self._language) if self._understood else Thresholds()
         self._timeline = Timeline()

@@ -10,6 +10,11 @@ from hearhear.events import Evidence, Label, Tag
 from hearhear.meeting.timeline import Scene, Turn
 
 
+def primary_language(code: str) -> str:
+    """Bundles name languages without a region: "en" stands for "en-GB" too."""
+    return code.split("-")[0].lower()
+
+
 class Thresholds(BaseModel):
     """Where probabilities become labels. The trainer chooses them on the dev meetings."""
 

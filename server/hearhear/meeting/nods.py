@@ -6,10 +6,11 @@ from hearhear.meeting.timeline import Timeline, Turn
 
 _STATEMENT_SECONDS = 1.0  # less is a backchannel, or too little yet to agree with
 _LINGER_SECONDS = 2.0
-# The shares of such gestures in AMI's training meetings that mean agreement and disagreement.
+# The shares of 3,225 such nods and 165 shakes in AMI's training meetings that were marked as
+# concord and as discord. Concord includes "I am listening".
 _READINGS: dict[str, tuple[Label, float, float]] = {
-    "nod": ("support", 0.9, 0.0),
-    "shake": ("oppose", 0.1, 0.3),
+    "nod": ("support", 0.96, 0.0),
+    "shake": ("oppose", 0.08, 0.45),
 }
 
 

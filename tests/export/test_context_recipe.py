@@ -1,0 +1,120 @@
+"""From ELAN files in Japanese to a bundle that a meeting runs."""
+
+import json
+
+import numpy as np
+import pytest
+import torch
+
+from hearhear.bundles import load_bundle
+from hearhear.errors import UserError
+from hearhear.pipeline import Models
+from hearhear.sources.replay import replay
+from hearhear_export import fitting
+from hearhear_export.context import recipe
+from hearhear_export.context.examples import Track
+from hearhear_export.context.forecasts import answers_from, logits_for
+from hearhear_export.context.learning import Lesson
+from hearhear_export.corpus.layout import read_corpus
+from hearhear_export.scoring.playing import play
+from tests.export.japanese import write_elan
+from tests.scenes import latest
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory, hearhear):
+    folder = tmp_path_factory.mktemp("japanese")
+    files, tiers = write_elan(folder)
+    hearhear("corpus", "elan", *files, "--map", tiers, "--out", folder / "corpus")
+    return folder / "corpus"
+
+
+@pytest.fixture(scope="module")
+def trained(corpus, shallow):
+    encoder = shallow("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
+    student = Lesson(encoder, epochs=18, stance_epochs=18, stretches=1)
+    out = corpus.parent / "bundle"
+    out.mkdir()
+    meetings, work = read_corpus([corpus]), corpus.parent / "work"
+    return out, recipe.train(meetings, recipe.Settings(student), out, work, torch.device("cpu"))
+
+
+def test_the_bundle_serves_a_japanese_meeting(trained, tmp_path):
+    transcript = tmp_path / "meeting.vtt"
+    transcript.write_text(
+        "WEBVTT\n\n00:01.000 --> 00:04.000\n<v 田中>会議を金曜日に移しましょう。\n\n"
+        "00:04.500 --> 00:06.000\n<v 山本>賛成です。\n\n"
+        "00:09.000 --> 00:12.000\n<v 山本>値段を上げるべきだと思います。\n\n"
+        "00:12.500 --> 00:14.000\n<v 田中>それは無理だと思います。\n",
+        encoding="utf-8",
+    )
+    events = list(replay(transcript, Models.load(trained[0], "ja")))
+    assert [row["status"] for row in latest(events, "statement")] == ["agreed", "contested"]
+    assert "うん" in load_bundle(trained[0]).bare_words
+
+
+def test_the_server_on_int8_agrees_with_torch(trained, corpus):
+    out, learner = trained
+    (meeting,) = read_corpus([corpus], "test")
+    expected = answers_from(learner, logits_for(learner, Track(meeting, ()), "reference"))
+    events = play(load_bundle(out), meeting)
+    stances = latest(events, "stance")
+    assert len(stances) >= 10
+    for stance in stances:
+        index = int(stance["response"])
+        assert stance["p_support"] == pytest.approx(expected.p_support[index], abs=0.05)
+        assert int(stance["statement"]) == expected.statement[index]
+    scores = [row["score"] for row in latest(events, "importance")]
+    np.testing.assert_allclose(scores, expected.importance, atol=0.05)
+
+
+def test_evaluate_reports_figures_with_intervals_and_baselines(trained, corpus, hearhear, tmp_path):
+    printed = hearhear("evaluate", corpus, "--model", trained[0], "--json", tmp_path / "f.json")
+    figures = json.loads((tmp_path / "f.json").read_text())
+    accuracy = figures["会議, reference transcripts: stances"]["accuracy"]
+    assert accuracy["baseline"] < 0.8 < accuracy["low"] <= accuracy["value"]
+    assert figures["会議, gold pairs"]["accuracy"]["value"] > 0.8
+    assert "oppose F1" in printed
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--modalities", "ta"], "names no audio"),
+        (["--modalities", "x"], "some of t, a and v"),
+        (["--device", "abacus"], "cannot use the device"),
+        (["--recipe", "paper", "--teacher", "any"], "no teachers"),
+    ],
+)
+def test_options_that_cannot_work_are_refused(corpus, hearhear, tmp_path, options, message):
+    with pytest.raises(UserError, match=message):
+        hearhear("train", corpus, "--out", tmp_path, *options)
+
+
+def test_the_english_bundle_is_not_scored_on_japanese(corpus, hearhear):
+    with pytest.raises(UserError, match="m5 is in 'ja'"):
+        hearhear("evaluate", corpus)
+
+
+def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
+    monkeypatch.setattr(fitting, "_SAVE_EVERY_SECONDS", -1)
+
+    def run(name, interrupt_at=None):
+        torch.manual_seed(0)
+        model, seen = torch.nn.Sequential(torch.nn.Dropout(), torch.nn.Linear(4, 1)), []
+
+        def loss_of(step):
+            if step == interrupt_at:
+                raise KeyboardInterrupt
+            seen.append(step)
+            return (model(torch.ones(8, 4) * step) - 1).square().mean()
+
+        optimizer = torch.optim.Adam(model.parameters(), 0.1)
+        fitting.fit(model, optimizer, int, loss_of, 10, tmp_path / name)
+        return model[1].weight, seen
+
+    with pytest.raises(KeyboardInterrupt):
+        run("broken-1.pt", interrupt_at=6)
+    resumed, seen = run("broken-1.pt")
+    assert seen == [6, 7, 8, 9]
+    assert torch.equal(resumed, run("whole-1.pt")[0])

@@ -1,0 +1,61 @@
+"""Tiny meetings for the core: who says what and when."""
+
+from hearhear.meeting import Meeting
+from hearhear.meeting.judge import Judgement, Thresholds
+from hearhear.meeting.observations import Joined, Speech
+from tests.scenes import latest
+
+CHANCES = {"agree": (0.9, 0.0), "yeah": (0.7, 0.0), "no": (0.0, 0.9), "hmm": (0.2, 0.1)}
+
+
+class Literal:
+    """A judge that goes by the first word, so that a test decides every label."""
+
+    languages = ("en",)
+    bare_words = ("yeah", "okay")
+
+    def thresholds(self, language):
+        return Thresholds(early_support=0.8, important=0.5, tags={"proposal": 0.5})
+
+    def judge(self, scene, language):
+        target = scene.target
+        word = target.text.split()[0] if target.text else "agree" * (target.audio is not None)
+        points = [turn for turn in scene.candidates if turn.text.split(" ")[0] not in CHANCES]
+        return Judgement(
+            (points or scene.candidates or [None])[-1],
+            *CHANCES.get(word, (0, 0)),
+            evidence=("words",) if target.text else ("audio",),
+            importance={"propose": 0.8, "perhaps": 0.3 + 0.4 * scene.hindsight}.get(word, 0.01),
+            tags={"proposal": 1},
+        )
+
+
+class Talk:
+    def __init__(self, judge=None, people=("Ana", "Ben", "Cy"), language="en"):
+        self.meeting = Meeting(judge or Literal(), language)
+        self.events = []
+        self.now = 0
+        self.tell(*map(Joined, people))
+
+    def tell(self, *observations):
+        events = [event for each in observations for event in self.meeting.observe(each)]
+        self.events += events
+        return events
+
+    def say(self, speaker, text, *, pause=0.6):
+        """One whole utterance after the last. Returns its id."""
+        id, start = f"u{len(self.last('utterance'))}", self.now + pause
+        self.now = start + 0.3 + len(text) / 16
+        onset = Speech(id, speaker, start, start)
+        self.tell(onset, Speech(id, speaker, start, self.now, text, final=True))
+        return id
+
+    def finish(self):
+        self.events += self.meeting.finish()
+
+    def last(self, kind):
+        return {row["id"]: row for row in latest(self.events, kind)}
+
+    def standing(self, statement):
+        row = self.last("statement")[statement]
+        return row["status"], row["supporters"], row["opponents"], row["unanswered"]

@@ -1,0 +1,140 @@
+import pytest
+
+from hearhear.meeting.bare import is_bare
+from hearhear.meeting.commands import Asked, Confirmed, Reworded, Sensitivity
+from hearhear.meeting.observations import Left, Speech
+from tests.meeting.talk import Talk
+
+
+@pytest.fixture
+def talk():
+    """Ana has made the proposal u0."""
+    talk = Talk()
+    talk.say("Ana", "propose we ship on Friday")
+    return talk
+
+
+def test_a_flagged_statement_starts_unanswered(talk):
+    assert talk.last("importance")["u0"]["tag"] == "proposal"
+    assert talk.standing("u0") == ("unanswered", (), (), ("Ben", "Cy"))
+
+
+def test_bare_yeahs_never_make_it_agreed(talk):
+    talk.say("Ben", "yeah")
+    talk.say("Cy", "yeah , Okay.")
+    assert talk.standing("u0") == ("unanswered", ("Ben", "Cy"), (), ())
+    talk.say("Cy", "yeah that is best")
+    assert talk.standing("u0")[0] == "agreed"
+
+
+def test_a_change_of_mind_is_followed_but_a_bare_yeah_is_not_one(talk):
+    talk.say("Ben", "no")
+    talk.say("Ben", "yeah")
+    assert talk.standing("u0") == ("contested", (), ("Ben",), ("Cy",))
+    talk.say("Ben", "agree after all")
+    assert talk.standing("u0") == ("agreed", ("Ben",), (), ("Cy",))
+
+
+def test_a_proposal_in_several_utterances_counts_as_one(talk):
+    talk.say("Ben", "yeah")
+    second = talk.say("Ana", "because the tests pass")
+    talk.say("Cy", "agree")
+    assert list(talk.last("statement")) == ["u0"]
+    assert talk.last("statement")["u0"]["utterances"] == ("u0", second)
+    assert talk.standing("u0") == ("agreed", ("Ben", "Cy"), (), ())
+
+
+def test_an_answer_or_a_long_pause_ends_a_statement(talk):
+    talk.say("Ben", "agree")
+    second = talk.say("Ana", "propose a party")
+    third = talk.say("Ana", "propose a break", pause=5)
+    assert list(talk.last("statement")) == ["u0", second, third]
+
+
+def test_someone_who_has_left_owes_no_answer(talk):
+    talk.tell(Left("Cy"))
+    assert talk.standing(talk.say("Ben", "propose a party")) == ("unanswered", (), (), ("Ana",))
+
+
+def test_importance_is_revised_once_in_hindsight(talk):
+    doubtful = talk.say("Ben", "perhaps later")
+    for _ in range(4):
+        talk.say("Cy", "lunch", pause=6)
+    talk.finish()
+    flags = [e.important for e in talk.events if e.type == "importance" and e.id == doubtful]
+    assert flags == [False, True]
+
+
+def test_sensitivity_repeats_only_the_flags_that_change(talk):
+    doubtful = talk.say("Ben", "perhaps later")
+    changed = [e for e in talk.tell(Sensitivity(1)) if e.type == "importance"]
+    assert [(e.id, e.important) for e in changed] == [(doubtful, True)]
+    talk.tell(Sensitivity(0))
+    assert not any(row["important"] for row in talk.last("importance").values())
+
+
+def test_a_persons_own_word_overrules_every_estimate(talk):
+    response = talk.say("Ben", "agree")
+    talk.tell(Confirmed("Ben", "u0", "oppose", response), Confirmed("Cy", "u0", "neutral"))
+    talk.say("Ben", "agree")
+    talk.tell(Reworded(response, "agree fully"))
+    assert talk.last("stance")[response]["evidence"] == ("confirmed",)
+    assert talk.standing("u0") == ("contested", (), ("Ben",), ())
+    assert talk.last("statement")["u0"]["abstained"] == ("Cy",)
+
+
+def test_a_correction_can_move_a_response_to_another_statement(talk):
+    second = talk.say("Cy", "propose a party")
+    response = talk.say("Ben", "agree")
+    talk.tell(Confirmed("Ben", "u0", "support", response))
+    assert (talk.standing("u0")[0], talk.standing(second)[0]) == ("agreed", "unanswered")
+
+
+def test_a_vote_reaches_a_statement_however_old(talk):
+    for index in range(400):
+        talk.tell(Speech(f"x{index}", "Cy", 9 + index, 9.5 + index, "lunch", final=True))
+    talk.tell(Confirmed("Ben", "u0", "support"))
+    assert talk.standing("u0")[:2] == ("agreed", ("Ben",))
+
+
+@pytest.mark.parametrize(
+    ("words", "status"), [("no", "contested"), ("lunch", "unanswered"), ("", "unanswered")]
+)
+def test_a_reworded_response_is_judged_again(talk, words, status):
+    talk.tell(Reworded(talk.say("Ben", "agree"), words))
+    assert talk.standing("u0")[:2] == (status, ())
+
+
+def test_striking_a_statement_voids_all_that_refers_to_it(talk):
+    response = talk.say("Ben", "agree")
+    talk.tell(Reworded("u0", ""))
+    assert talk.last("utterance")["u0"]["text"] == ""
+    assert not talk.last("importance")["u0"]["important"]
+    assert talk.last("stance")[response]["label"] == "neutral"
+    assert talk.last("statement")["u0"]["utterances"] == ()
+
+
+def test_a_typed_statement_can_be_answered_aloud(talk):
+    talk.tell(Asked("q", "Chair", talk.now + 1, "Shall we stop?"))
+    talk.say("Ben", "agree", pause=3)
+    assert talk.standing("q") == ("agreed", ("Ben",), (), ("Ana", "Cy"))
+    assert "Chair" not in talk.last("participant")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        Reworded("unknown", "words"),
+        Confirmed("Ben", "unknown", "support"),
+        Confirmed("Ana", "u0", "support"),
+        Confirmed("Ben", "u0", "support", response="u0"),
+        Asked("q", "Chair", 9, " "),
+    ],
+)
+def test_a_command_that_fits_nothing_does_nothing(talk, command):
+    assert talk.tell(command) == []
+
+
+def test_bare_words_need_no_spaces():
+    assert is_bare("はい、うんうん。", ("はい", "うん"))
+    assert not is_bare("はい、賛成です。", ("はい", "うん"))
