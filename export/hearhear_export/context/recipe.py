@@ -73,6 +73,8 @@ def train(
         manifest = _with_ear(manifest, student, settings.audio, training, dev, out, checkpoint)
     _write_graphs(student, out)
     notes = [f"Student: {settings.student}", *(f"Teacher: {each}" for each in settings.teachers)]
+    if settings.audio:
+        notes.append("From synthetic voices the audio branch can learn words, but not tone.")
     packaging.seal(out, manifest, training, notes)
     return student
 
