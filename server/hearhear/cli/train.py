@@ -38,13 +38,15 @@ def train(
     window: Annotated[
         list[int] | None, Option(min=2, help="Audio frames pooled. Repeat it to sweep (paper).")
     ] = None,
-    epochs: Annotated[float | None, Option(min=0.01)] = None,
+    epochs: Annotated[float | None, Option(min=0.01, help="Default: 3, or 8 if taught.")] = None,
     rate: Annotated[float | None, Option(min=0, help="The text encoder's learning rate.")] = None,
     teacher: Annotated[
         list[str] | None,
         Option(help="An encoder to train first and distil. Repeat it.", rich_help_panel=_CONTEXT),
     ] = None,
-    video_encoder: Annotated[str | None, Option(rich_help_panel=_PAPER)] = None,
+    video_encoder: Annotated[
+        str | None, Option(help="ViT or CLIP.", rich_help_panel=_PAPER)
+    ] = None,
     seeds: Annotated[int, Option(min=1, help="Runs to average.", rich_help_panel=_PAPER)] = 5,
     device: Annotated[str, Option(help="cpu, cuda or mps.")] = "cpu",
     work: Annotated[
