@@ -20,6 +20,7 @@ from hearhear_export.progress import CONSOLE
 
 _EPOCHS = 3.0
 _TAUGHT_EPOCHS = 8.0
+_FEWEST_UTTERANCES = 12_000  # a smaller corpus gets more epochs, or it would get only a few steps
 
 
 @dataclass(frozen=True)
@@ -50,30 +51,32 @@ def train_bundle(
         packaging.prepare(out)
         paper.train(meetings, sweep, request.seeds, out, work, device)
     else:
-        settings = context_settings(request, modalities)
+        size = sum(len(each.utterances) for each in meetings if each.split == "train")
+        settings = _context_settings(request, modalities, size)
         packaging.prepare(out)
         context.train(meetings, settings, out, work, device)
     CONSOLE.print(f"Wrote {out}. Score it with `hearhear evaluate --model {out} {corpora[0]}`.")
 
 
-def context_settings(request: Request, modalities: set[str]) -> context.Settings:
+def _context_settings(request: Request, modalities: set[str], size: int) -> context.Settings:
     if "t" not in modalities or "v" in modalities or len(request.windows) > 1:
         raise UserError(
             "The context recipe takes --modalities t or ta, and one --window. "
             "Use --recipe paper for the others."
         )
-    encoder = request.text_encoder or context.TEXT_ENCODER
-    student = Lesson(encoder, request.epochs or _EPOCHS, request.rate)
+    repeats = max(1, _FEWEST_UTTERANCES // max(size, 1))
+
+    def lesson(encoder: str, seed: int) -> Lesson:
+        usual = Lesson(encoder, _EPOCHS * repeats, seed=seed)
+        return replace(usual, stance_epochs=usual.stance_epochs * repeats)
+
+    student = replace(lesson(request.text_encoder or context.TEXT_ENCODER, 0), rate=request.rate)
     if request.teachers:
         # Stances then come from the teachers alone, so it can train for longer without overfitting.
-        student = replace(
-            student, epochs=request.epochs or _TAUGHT_EPOCHS, stance_epochs=0, stretches=16
-        )
+        student = replace(student, epochs=_TAUGHT_EPOCHS * repeats, stance_epochs=0, stretches=16)
     return context.Settings(
-        student=student,
-        teachers=tuple(
-            Lesson(name, _EPOCHS, seed=seed) for seed, name in enumerate(request.teachers, 1)
-        ),
+        student=replace(student, epochs=request.epochs or student.epochs),
+        teachers=tuple(lesson(name, seed) for seed, name in enumerate(request.teachers, 1)),
         audio=_audio(request, AudioEncoding())[0] if "a" in modalities else None,
     )
 

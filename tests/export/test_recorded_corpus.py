@@ -118,7 +118,7 @@ def test_a_sweep_reports_every_window_and_seed(train, tmp_path):
 def test_the_context_recipe_distils_listens_and_is_scored_from_audio(
     train, corpus, encoder, hearhear, tmp_path
 ):
-    train("--out", tmp_path, "--teacher", encoder, "--epochs", 200)
+    train("--out", tmp_path, "--teacher", encoder)
     assert load_bundle(tmp_path).manifest.inputs == ("words", "timing", "audio")
     forms = ["--form", "audio", "--form", "early"]
     hearhear("evaluate", corpus, "--model", tmp_path, *forms, "--json", tmp_path / "figures")

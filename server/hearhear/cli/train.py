@@ -38,7 +38,9 @@ def train(
     window: Annotated[
         list[int] | None, Option(min=2, help="Audio frames pooled. Repeat it to sweep (paper).")
     ] = None,
-    epochs: Annotated[float | None, Option(min=0.01, help="Default: 3, or 8 if taught.")] = None,
+    epochs: Annotated[
+        float | None, Option(min=0.01, help="Default: 3, or 8 if taught. More for a small corpus.")
+    ] = None,
     rate: Annotated[float | None, Option(min=0, help="The text encoder's learning rate.")] = None,
     teacher: Annotated[
         list[str] | None,
