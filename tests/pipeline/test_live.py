@@ -36,7 +36,7 @@ def test_overload_sheds_extras_says_so_and_keeps_the_words(models):
     events = run(replace(models, workers=Behind(1)))
     assert not partials(events)
     assert words_by_speaker(events)["Ben"] == "yes i agree that is a good idea"
-    assert "skips partial captions" in next(e for e in events if e.type == "health").message
+    assert "skips partial captions, pooled audio." in latest(events, "health")[0]["message"]
 
 
 def test_a_failing_recogniser_costs_only_that_utterance(models, monkeypatch):

@@ -22,7 +22,7 @@ class Load:
         self._workers = workers
         self._sheds = sheds
         self._just_shed: set[Work] = set()
-        self._last_shed: dict[Work, float] = {}
+        self._last_shed = dict.fromkeys(_BACKLOG_SECONDS, float("-inf"))
         self._reported: list[Work] = []
 
     def allows(self, work: Work) -> bool:
