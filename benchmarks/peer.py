@@ -20,7 +20,7 @@ from hearhear.signals import SAMPLE_RATE
 from hearhear.sources.folder import Person, find_people
 from hearhear.sources.media import audio_frames
 
-# The best of six CPU settings tried, for both delay and errors.
+# Its other policy, `localagreement`, falls far behind on two cores.
 _SETTINGS = (
     "--pcm-input --language en --model base.en --backend faster-whisper "
     "--backend-policy simulstreaming --asr-coalesce-min-s 3"
