@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import pytest
 from websockets import ConnectionClosedError, ConnectionClosedOK, InvalidStatus
+from websockets.sync.client import connect
 
 from tests.web.servers import ADMIN, PATIENCE, receive, serving
 
@@ -236,3 +237,10 @@ def test_bad_settings_are_refused_by_name(server, settings):
 def test_a_body_that_cannot_be_read_is_refused(server, body, status):
     headers = {"Authorization": f"Bearer {ADMIN}", "Content-Type": "application/json"}
     assert server.http.post("/api/rooms", content=body, headers=headers).status_code == status
+
+
+def test_a_page_too_slow_to_subscribe_is_told_to_try_again(server, monkeypatch):
+    monkeypatch.setattr("hearhear.web.routes.sockets._SUBSCRIBE_SECONDS", 0.05)
+    url = f"{server.url}/api{server.room().path}/events".replace("http", "ws", 1)
+    with connect(url, proxy=None) as socket:
+        assert close_code(socket) == 1013

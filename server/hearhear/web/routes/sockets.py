@@ -87,11 +87,11 @@ async def _converse(
         code = status.WS_1000_NORMAL_CLOSURE
     except WebSocketDisconnect:
         return
-    except (TimeoutError, KeyError, ValidationError):
+    except (KeyError, ValidationError):
         reason = 'Send JSON text, starting with {"token": "..."}.'
     except HTTPException as error:
         reason = error.detail
-    except UserError:
+    except (TimeoutError, UserError):  # a slow page or network must not cost someone their seat
         code = status.WS_1013_TRY_AGAIN_LATER
     with suppress(RuntimeError, WebSocketDisconnect):  # the other end closed first
         await socket.close(code, reason)
