@@ -10,6 +10,9 @@ Label = Literal["support", "oppose", "neutral"]
 Tag = Literal["proposal", "decision", "action"]
 Evidence = Literal["words", "audio", "gesture", "confirmed"]
 
+UNKNOWN_SPEAKER = "Unknown speaker"
+"""The `speaker` of speech that several microphones hear alike. Nobody can take the name."""
+
 
 class BaseEvent(BaseModel):
     model_config = ConfigDict(frozen=True, json_schema_serialization_defaults_required=True)
@@ -87,6 +90,7 @@ class Gaze(BaseEvent):
     speaker: str
     start: Seconds
     direction: Literal["front", "left", "right", "down"] | None
+    target: str | None = Field(default=None, description="Who sits there, given a seating order.")
 
 
 class Participant(BaseEvent):
@@ -128,6 +132,9 @@ class Chair(BaseEvent):
     on_record: bool = Field(default=True, description="Off the record, nobody is analysed.")
     sensitivity: Probability = 0.5
     question: str | None = Field(default=None, description="The utterance put to the vote.")
+    seating: tuple[str, ...] = Field(
+        default=(), description="Names clockwise round the table, as seen from above."
+    )
 
 
 Event = Annotated[

@@ -2,12 +2,13 @@
 
 from typing import Literal
 
+from hearhear import metrics
 from hearhear.events import Health
-from hearhear.pipeline.workers import Workers
+from hearhear.pipeline.workers import Jobs
 
 Work = Literal["partial captions", "video frames", "pooled audio", "speech"]
 
-# In the order of shedding: how long speech may have waited before each kind of work is skipped.
+# In the order of shedding: how long its speech may have waited before each kind of work is skipped.
 _BACKLOG_SECONDS: dict[Work, float] = {
     "partial captions": 0.5,
     "video frames": 1,
@@ -18,16 +19,16 @@ _CALM_SECONDS = 5
 
 
 class Load:
-    def __init__(self, workers: Workers, *, sheds: bool) -> None:
-        self._workers = workers
-        self._sheds = sheds
+    def __init__(self, jobs: Jobs) -> None:
+        self._jobs = jobs
         self._just_shed: set[Work] = set()
         self._last_shed = dict.fromkeys(_BACKLOG_SECONDS, float("-inf"))
         self._reported: list[Work] = []
 
     def allows(self, work: Work) -> bool:
-        if self._sheds and self._workers.backlog > _BACKLOG_SECONDS[work]:
+        if self._jobs.backlog > _BACKLOG_SECONDS[work]:
             self._just_shed.add(work)
+            metrics.SHED.labels(work).inc()
             return False
         return True
 

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from hearhear.bundles import Bundle, load_bundle
+from hearhear.models.device import Device, DeviceChoice, choose_device
 from hearhear.models.vit import VideoEncoder
 from hearhear.models.wav2vec2 import AudioEncoder
 from hearhear.models.whisper import Whisper
@@ -32,14 +33,19 @@ class Models:
     language: str
     recogniser_name: str | None
     workers: Workers
+    device: Device
     words_only: bool = False
 
     @classmethod
     def load(
-        cls, bundle_folder: Path | None = None, language: str = "en", recogniser: str | None = None
+        cls,
+        bundle_folder: Path | None = None,
+        language: str = "en",
+        recogniser: str | None = None,
+        device: DeviceChoice = "auto",
     ) -> Self:
         workers = Workers(threads=os.cpu_count() or 1)
-        return cls(load_bundle(bundle_folder), language, recogniser, workers)
+        return cls(load_bundle(bundle_folder), language, recogniser, workers, choose_device(device))
 
     def for_language(self, language: str) -> Self:
         """These models, warm, for a meeting in any language. It may have to download."""

@@ -15,18 +15,19 @@ Finding = Observation | Gaze | Health
 class Pending:
     """`findings` is called once all the `jobs` are done. If one has failed, `instead` stands in.
 
-    In a live room, nothing waits for a result that is `optional`.
+    In a live room it waits only for earlier results of the same `speaker` that are not `optional`.
     """
 
     findings: Callable[[], Sequence[Finding]]
     jobs: Sequence[Future[Any]] = ()
     optional: bool = False
     instead: Sequence[Finding] = ()
+    speaker: str | None = None
 
     @property
     def done(self) -> bool:
         return all(job.done() for job in self.jobs)
 
 
-def known(*findings: Finding) -> Pending:
-    return Pending(lambda: findings)
+def known(*findings: Finding, speaker: str | None = None) -> Pending:
+    return Pending(lambda: findings, speaker=speaker)

@@ -1,11 +1,11 @@
 """One meeting's way from timed frames to events."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import CancelledError, wait
 from dataclasses import dataclass, replace
-from itertools import count
 
+from hearhear import metrics
 from hearhear.audio.listener import Listener
 from hearhear.audio.microphones import Microphones
 from hearhear.audio.utterances import Clip
@@ -18,6 +18,7 @@ from hearhear.pipeline.load import Load
 from hearhear.pipeline.models import Models
 from hearhear.pipeline.pending import Finding, Pending, known
 from hearhear.pipeline.speech import SpeechWork
+from hearhear.pipeline.workers import Jobs
 from hearhear.signals import Picture, Samples
 
 log = logging.getLogger(__name__)
@@ -27,10 +28,11 @@ MOST_PEOPLE = 16
 
 @dataclass(frozen=True, slots=True)
 class Resume:
-    """Where a meeting left off: its clock and its highest utterance number."""
+    """Where a meeting left off: its clock, its highest utterance number and its events."""
 
     time: float = 0
     utterances: int = 0
+    earlier: Sequence[Event] = ()
 
 
 class Pipeline:
@@ -38,6 +40,7 @@ class Pipeline:
 
     A live pipeline never blocks outside `wait_until` and `digest`, sends partial captions, sheds
     under load and outlives a failing model. Any other gives the same events on every run.
+    `on_ready` is called from a model's thread whenever there may be more to collect.
     """
 
     def __init__(
@@ -48,19 +51,22 @@ class Pipeline:
         words_only: bool = False,
         vocabulary: Sequence[str] = (),
         resume: Resume | None = None,
+        on_ready: Callable[[], None] = lambda: None,
     ) -> None:
         resume = resume or Resume()
         self._models = replace(models, words_only=True) if words_only else models
         self._vocabulary = "".join(f"{term}. " for term in vocabulary).strip()
         self._live = live
-        self._load = Load(models.workers, sheds=live)
+        self._jobs = Jobs(models.workers, live=live, on_done=on_ready)
+        self._load = Load(self._jobs)
         self._listener = Listener(resume.time, resume.utterances + 1)
         self._microphones = Microphones()
         self._meeting = Meeting(models.bundle, language=models.language)
+        if resume.earlier:
+            self._meeting.restore(resume.earlier)
         self._latest: dict[str, SpeechWork] = {}  # each person's latest utterance
         self._cameras: dict[str, Camera] = {}
         self._pending: list[Pending] = []
-        self._seq = count(1)
         self._fault: str | None = None
 
     @property
@@ -70,12 +76,13 @@ class Pipeline:
 
     def join(self, speaker: str) -> None:
         self._listener.add(speaker)
-        self._cameras[speaker] = Camera(speaker, self._models.workers, live=self._live)
-        self.tell(Joined(speaker))
+        self._cameras[speaker] = Camera(speaker, self._jobs, live=self._live)
+        self._pending.append(known(Joined(speaker), speaker=speaker))
 
     def leave(self, speaker: str) -> None:
         self._let_go(speaker)
-        self.tell(Left(speaker), *self._microphones.forget(speaker))
+        self._pending.append(known(Left(speaker), speaker=speaker))
+        self.tell(*self._microphones.forget(speaker))
 
     def hear(self, audio: Mapping[str, Samples]) -> None:
         """Advance by one 20 ms frame. Whoever is left out was silent."""
@@ -103,21 +110,25 @@ class Pipeline:
 
     def wait_until(self, *, at_most_pending: int) -> None:
         overdue = self._pending[: max(len(self._pending) - at_most_pending, 0)]
-        if jobs := [job for pending in overdue for job in pending.jobs]:
-            wait(jobs)
+        jobs = [job for pending in overdue for job in pending.jobs]
+        while jobs and wait(jobs, timeout=1).not_done:
+            self._models.workers.abandon_hung()
 
     def collect(self) -> list[Finding]:
-        """What is ready, in the order in which it was asked for."""
+        """What is ready, in the order in which it was asked for: live, for each speaker."""
         findings: list[Finding] = []
-        waiting, is_blocked = [], False
+        waiting, blocked = [], set()
         for pending in self._pending:
-            may_overtake = self._live and pending.optional
-            if not is_blocked and pending.done:
+            lane = pending.speaker if self._live else None
+            if lane not in blocked and pending.done:
                 findings += self._resolve(pending)
             else:
                 waiting.append(pending)
-                is_blocked = is_blocked or not may_overtake
+                if not (self._live and pending.optional):
+                    blocked.add(lane)
         self._pending = waiting
+        if waiting and self._live:
+            self._models.workers.abandon_hung()
         return findings
 
     def digest(self, findings: Iterable[Finding]) -> list[Event]:
@@ -131,12 +142,12 @@ class Pipeline:
                     events += self._meeting.observe(finding)
             except Exception as error:
                 events += self._report(error)
-        return self._numbered(events)
+        return events
 
     def finish(self) -> list[Event]:
         """After `stop`: wait for the models, and make final whatever is still provisional."""
         self.wait_until(at_most_pending=0)
-        return self.digest(self.collect()) + self._numbered(self._meeting.finish())
+        return self.digest(self.collect()) + self._meeting.finish()
 
     def _let_go(self, speaker: str) -> None:
         self._follow(filter(None, [self._listener.remove(speaker)]))
@@ -149,9 +160,10 @@ class Pipeline:
             if clip.stage == "opened":
                 previous = self._latest.get(speaker)
                 self._latest[speaker] = SpeechWork(
-                    self._models, self._load, previous, self._vocabulary, partials=self._live
+                    self._models, self._jobs, self._load, previous, self._vocabulary
                 )
-            self._pending += self._latest[speaker].advance(clip, self._cameras[speaker].picture)
+            asked = self._latest[speaker].advance(clip, self._cameras[speaker].picture)
+            self._pending += (replace(pending, speaker=speaker) for pending in asked)
 
     def _resolve(self, pending: Pending) -> list[Finding]:
         try:
@@ -165,13 +177,12 @@ class Pipeline:
         """A meeting cannot be run again, so it goes on. A replay can, so it stops."""
         if not self._live:
             raise error
-        cause = f"A model failed ({type(error).__name__}), so some of the meeting was not analysed."
+        metrics.FAULTS.inc()
+        what = "hung" if isinstance(error, TimeoutError) else f"failed ({type(error).__name__})"
+        cause = f"A model {what}, so some of the meeting was not analysed."
         message = str(error) if isinstance(error, UserError) else cause
         if message == self._fault:
             return []
         self._fault = message
         log.error("%s", message, exc_info=None if isinstance(error, UserError) else error)
         return [Health(id="models", state="broken", message=message)]
-
-    def _numbered(self, events: Iterable[Event]) -> list[Event]:
-        return [event.model_copy(update={"seq": next(self._seq)}) for event in events]

@@ -14,7 +14,7 @@ from hearhear.pipeline.captions import caption
 from hearhear.pipeline.load import Load
 from hearhear.pipeline.models import Models
 from hearhear.pipeline.pending import Pending, known
-from hearhear.pipeline.workers import Priority
+from hearhear.pipeline.workers import Jobs, Priority
 from hearhear.signals import Picture, Vectors
 
 _SHORT_SECONDS = 2  # most responses are shorter, and their first pause is usually their end
@@ -44,20 +44,15 @@ class SpeechWork:
     """`previous` is the same speaker's utterance before this one."""
 
     def __init__(
-        self,
-        models: Models,
-        load: Load,
-        previous: "SpeechWork | None",
-        vocabulary: str,
-        *,
-        partials: bool,
+        self, models: Models, jobs: Jobs, load: Load, previous: "SpeechWork | None", vocabulary: str
     ) -> None:
+        self._jobs = jobs
         self._vocabulary = vocabulary
         self._previous = previous._ending if previous else None
         self._ending: _Ending | None = None
         self._models = models
         self._load = load
-        self._partials = partials
+        self._partials = jobs.live
         self._reading: Future[Reading] | None = None
         self._read_samples = 0
         self._read_seconds = 0.0
@@ -135,7 +130,7 @@ class SpeechWork:
             context = [*terms[:_VOCABULARY_TOKENS], *said[-_CONTEXT_TOKENS:]]
             return recogniser.read(clip.samples, context, guess)
 
-        self._reading = self._models.workers.submit(priority, read)
+        self._reading = self._jobs.submit(priority, read, after=previous and previous.reading)
         self._read_samples, self._read_seconds = len(clip.samples), clip.end - clip.start
         return self._reading
 
@@ -150,14 +145,14 @@ class SpeechWork:
         for start, stop in spans:
             if (start, stop) not in self._windows:
                 job = partial(encoder.pool, clip.samples[start:stop])
-                self._windows[start, stop] = self._models.workers.submit(Priority.SPEECH, job)
+                self._windows[start, stop] = self._jobs.submit(Priority.SPEECH, job)
         return [self._windows[span] for span in spans]
 
     def _encode_picture(self, picture: Picture | None, seconds: float) -> None:
         encoder = self._models.video_encoder
         is_due = seconds >= len(self._pictures) * _PICTURE_SECONDS
         if encoder and picture and is_due and self._load.allows("video frames"):
-            submit = self._models.workers.submit
+            submit = self._jobs.submit
             self._pictures.append(submit(Priority.SPEECH, lambda: encoder.encode(picture())))
 
 

@@ -43,12 +43,15 @@ def analyse(
 def _events(
     pipeline: Pipeline, steps: Iterator[tuple[float, float]], progress: Progress
 ) -> Iterator[Event]:
-    for played, total in steps:
-        pipeline.wait_until(at_most_pending=_MOST_PENDING)
-        yield from pipeline.digest(pipeline.collect())
-        progress(played, total)
-    pipeline.stop()
-    yield from pipeline.finish()
+    def found() -> Iterator[Event]:
+        for played, total in steps:
+            pipeline.wait_until(at_most_pending=_MOST_PENDING)
+            yield from pipeline.digest(pipeline.collect())
+            progress(played, total)
+        pipeline.stop()
+        yield from pipeline.finish()
+
+    return (event.model_copy(update={"seq": seq}) for seq, event in enumerate(found(), start=1))
 
 
 def _play_transcript(pipeline: Pipeline, turns: list[Speech]) -> Iterator[tuple[float, float]]:

@@ -1,0 +1,15 @@
+"""What this process tells Prometheus about its pipelines."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+_SECONDS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 15, 60)
+
+DELAY = Histogram(
+    "hearhear_delay_seconds",
+    "How long live work took at each stage.",
+    ["stage"],
+    buckets=_SECONDS,
+)
+QUEUE_DEPTH = Gauge("hearhear_queue_depth", "Jobs waiting for a model thread.", ["work"])
+SHED = Counter("hearhear_shed", "Times that work was skipped under load.", ["work"])
+FAULTS = Counter("hearhear_model_faults", "Model jobs of live rooms that failed or hung.")
