@@ -1,12 +1,13 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hearhear.events import Gesture
+from hearhear.events import UNKNOWN_SPEAKER, Gesture
 from hearhear.meeting.commands import Confirmed, Reworded, Sensitivity
 from hearhear.meeting.observations import Speech
 from tests.meeting.talk import Talk
 
 PEOPLE = st.sampled_from(["Ana", "Ben", "Cy"])
+SPEAKERS = st.sampled_from(["Ana", "Ben", "Cy", UNKNOWN_SPEAKER])
 TEXTS = st.sampled_from(["", "agree", "yeah", "no", "hmm", "propose this", "perhaps", "lunch"])
 TIMES = st.integers(0, 300).map(lambda tenths: tenths / 10)
 IDS = st.integers(0, 12).map(str)
@@ -23,7 +24,7 @@ COMMANDS = st.one_of(
 def observations(draw):
     steps = []
     turns = draw(
-        st.lists(st.tuples(PEOPLE, TIMES, TIMES, TEXTS, st.booleans()), min_size=6, max_size=30)
+        st.lists(st.tuples(SPEAKERS, TIMES, TIMES, TEXTS, st.booleans()), min_size=6, max_size=30)
     )
     for id, (speaker, start, length, text, closes) in enumerate(turns):
         end = start + length / 4
@@ -53,7 +54,6 @@ def test_any_meeting_ends_final_and_consistent(steps):
     sides = set()
     for stance in talk.last("stance").values():
         assert stance["final"]
-        assert stance["speaker"] != said[stance["statement"]]["speaker"]
         if stance["label"] != "neutral":
             assert said[stance["statement"]]["text"]
             assert stance["response"] is None or said[stance["response"]]["text"]
@@ -68,3 +68,19 @@ def test_any_meeting_ends_final_and_consistent(steps):
 @given(observations())
 def test_the_same_observations_give_the_same_events(steps):
     assert played(steps).events == played(steps).events
+
+
+@given(observations())
+def test_every_stance_points_at_an_earlier_statement_by_someone_else(steps):
+    talk = played(steps)
+    said, nods = talk.last("utterance"), talk.last("gesture")
+    assert UNKNOWN_SPEAKER not in talk.last("participant")
+    for stance in (event for event in talk.events if event.type == "stance"):
+        statement = said[stance.statement]
+        assert stance.speaker not in (statement["speaker"], UNKNOWN_SPEAKER)
+        if stance.response:
+            assert statement["start"] <= said[stance.response]["start"]
+        elif "gesture" in stance.evidence:
+            assert statement["start"] < nods[stance.id.removeprefix("gesture-")]["end"]
+        if statement["speaker"] == UNKNOWN_SPEAKER:
+            assert set(stance.evidence) <= {"confirmed"}

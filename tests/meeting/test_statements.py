@@ -1,5 +1,6 @@
 import pytest
 
+from hearhear.events import UNKNOWN_SPEAKER
 from hearhear.meeting.bare import is_bare
 from hearhear.meeting.commands import Asked, Confirmed, Reworded, Sensitivity
 from hearhear.meeting.observations import Left, Speech
@@ -138,3 +139,15 @@ def test_a_command_that_fits_nothing_does_nothing(talk, command):
 def test_bare_words_need_no_spaces():
     assert is_bare("はい、うんうん。", ("はい", "うん"))
     assert not is_bare("はい、賛成です。", ("はい", "うん"))
+
+
+def test_speech_with_no_owner_can_matter_and_be_voted_on_but_is_not_answered():
+    talk = Talk()
+    point = talk.say(UNKNOWN_SPEAKER, "propose that we ship on Friday")
+    talk.say("Ben", "agree")
+    talk.say("Ana", "lunch is at noon")
+    talk.say(UNKNOWN_SPEAKER, "no")
+    assert talk.last("importance")[point]["important"]
+    assert talk.last("stance") == {}
+    talk.tell(Confirmed("Cy", point, "support"))
+    assert talk.standing(point) == ("agreed", ("Cy",), (), ("Ana", "Ben"))

@@ -40,4 +40,11 @@ class Sensitivity:
     value: float
 
 
-Command = Reworded | Confirmed | Asked | Sensitivity
+@dataclass(frozen=True, slots=True)
+class Seating:
+    """Names clockwise round the table, seen from above. With none, gaze has no target."""
+
+    names: tuple[str, ...]
+
+
+Command = Reworded | Confirmed | Asked | Sensitivity | Seating

@@ -1,14 +1,17 @@
 """Routes each observation through the parts of a meeting."""
 
 import math
+from collections.abc import Iterable
+from dataclasses import replace
 
-from hearhear.events import Event, Gesture, Importance, Stance, Utterance
+from hearhear.events import UNKNOWN_SPEAKER, Event, Gesture, Importance, Stance, Utterance
 from hearhear.meeting.attendance import Attendance
-from hearhear.meeting.commands import Asked, Confirmed, Reworded, Sensitivity
+from hearhear.meeting.commands import Asked, Confirmed, Reworded, Seating, Sensitivity
 from hearhear.meeting.importance import Importances
 from hearhear.meeting.judge import Judge, Judgement, Thresholds, primary_language
 from hearhear.meeting.nods import Nods
 from hearhear.meeting.observations import Joined, Left, Observation, Sound, Speech
+from hearhear.meeting.past import Past
 from hearhear.meeting.stances import Stances, voided
 from hearhear.meeting.tally import Tally
 from hearhear.meeting.timeline import Scene, Timeline, Turn
@@ -28,6 +31,20 @@ class Meeting:
         self._nods = Nods(self._timeline)
         self._importances = Importances(self._timeline, self._judge, thresholds)
         self._tally = Tally(bundle.bare_words)
+
+    def restore(self, events: Iterable[Event]) -> None:
+        """Before any observation: go on from the stored events of the meeting so far."""
+        past = Past.of(events)
+        turns = past.fill(self._timeline)
+        self._attendance.restore(past.people)
+        self._importances.set_sensitivity(past.chair.sensitivity)
+        self._importances.restore(turns, past.importances)
+        self._tally.restore(turns, past.statements, self._attendance.present)
+        for stance in past.stances:
+            self._tally.count(stance, turns.get(stance.response or ""))
+            # A confirmed stance that has been voided is left with no evidence at all.
+            if "confirmed" in stance.evidence or not stance.evidence:
+                self._stances.confirmed(stance.id)
 
     def observe(self, observation: Observation) -> list[Event]:
         match observation:
@@ -52,6 +69,8 @@ class Meeting:
                 return self._ask(observation)
             case Sensitivity(value):
                 return self._flagged(self._importances.set_sensitivity(value))
+            case Seating():
+                return []
 
     def finish(self) -> list[Event]:
         """Makes final whatever is still provisional."""
@@ -116,6 +135,8 @@ class Meeting:
             return []
         if word.response and (response is None or response.speaker != word.speaker):
             return []
+        if response and response.start < statement.start:
+            return []
         stance = Stance(
             id=word.response or f"vote-{word.statement}-{word.speaker}",
             speaker=word.speaker,
@@ -141,12 +162,17 @@ class Meeting:
         return events + self._flagged(self._importances.closed(turn, judgement))
 
     def _judge(self, scene: Scene) -> Judgement:
-        return self._bundle.judge(scene, self._language) if self._understood else Judgement()
+        judgement = self._bundle.judge(scene, self._language) if self._understood else Judgement()
+        # The unknown speaker may be anyone, the other of the two included.
+        pair = scene.target, judgement.statement or scene.target
+        if any(turn.speaker == UNKNOWN_SPEAKER for turn in pair):
+            return replace(judgement, statement=None)
+        return judgement
 
     def _counted(self, stances: list[Stance]) -> list[Event]:
         events: list[Event] = []
         for stance in stances:
-            response = self._timeline[stance.response] if stance.response else None
+            response = self._timeline.get(stance.response)
             events += [stance, *self._tally.add_stance(stance, response)]
         return events
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 
 from hearhear.events import Importance
 from hearhear.meeting.features import HINDSIGHT_SECONDS
@@ -11,6 +11,10 @@ from hearhear.meeting.timeline import Scene, Timeline, Turn
 
 _WORTH_REVISING = 0.05  # a score below this is left alone, which saves half of the second looks
 _SENSITIVITY_RANGE = 4.0  # in log odds, from one end of the setting to the other
+
+
+def _is_worth_revising(judgement: Judgement) -> bool:
+    return round(judgement.importance or 0, 3) >= _WORTH_REVISING
 
 
 class Importances:
@@ -24,8 +28,22 @@ class Importances:
         self._judgements: dict[str, Judgement] = {}
         self._unrevised: deque[Turn] = deque()
 
+    def restore(self, turns: Mapping[str, Turn], scored: Iterable[Importance]) -> None:
+        """`turns` are in the order of closing. Only a flagged utterance still has its tag."""
+        for each in scored:
+            if each.id in turns and turns[each.id].text:
+                tags = {each.tag: 1.0} if each.tag else {}
+                self._judgements[each.id] = Judgement(importance=each.score, tags=tags)
+        now = max((turn.end for turn in turns.values() if turn.start < turn.end), default=0)
+        self._unrevised.extend(
+            turn
+            for turn in turns.values()
+            if turn.end + HINDSIGHT_SECONDS > now
+            and _is_worth_revising(self._judgements.get(turn.id, Judgement()))
+        )
+
     def closed(self, turn: Turn, judgement: Judgement) -> list[Importance]:
-        if (judgement.importance or 0) >= _WORTH_REVISING:
+        if _is_worth_revising(judgement):
             self._unrevised.append(turn)
         return self._record(turn, judgement)
 
@@ -55,7 +73,7 @@ class Importances:
 
     def _event(self, id: str) -> Importance:
         judgement, threshold = self._judgements[id], self._thresholds.important or 0
-        score = judgement.importance or 0
+        score = round(judgement.importance or 0, 3)  # as it is stored
         important = self._boost * score * (1 - threshold) >= threshold * (1 - score)
         tag = self._thresholds.tag(judgement.tags) if important else None
         return Importance(id=id, score=score, important=important, tag=tag)

@@ -1,6 +1,6 @@
 """Silent stances: a listener's nod or shake during a statement or just after it."""
 
-from hearhear.events import Gesture, Label, Stance
+from hearhear.events import UNKNOWN_SPEAKER, Gesture, Label, Stance
 from hearhear.meeting.stances import voided
 from hearhear.meeting.timeline import Timeline, Turn
 
@@ -21,7 +21,7 @@ class Nods:
 
     def seen(self, gesture: Gesture) -> list[Stance]:
         turn = self._statement_for(gesture)
-        if turn is None:
+        if turn is None or turn.speaker == UNKNOWN_SPEAKER:
             return []
         label, p_support, p_oppose = _READINGS[gesture.kind]
         stance = Stance(

@@ -1,12 +1,12 @@
 """Gathers utterances into statements, and keeps where each person stands on each."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
-from hearhear.events import Importance, Label, Stance, Statement
+from hearhear.events import UNKNOWN_SPEAKER, Importance, Label, Stance, Statement
 from hearhear.meeting.bare import is_bare
 from hearhear.meeting.timeline import Turn
 
@@ -47,19 +47,32 @@ class Tally:
         self._answers: dict[str, dict[str, _Answer]] = defaultdict(dict)
         self._arrivals = 0
 
+    def restore(
+        self, turns: Mapping[str, Turn], shown: Iterable[Statement], present: list[str]
+    ) -> None:
+        """`turns` are in the order of closing. Those never announced are gathered afresh."""
+        points = {}
+        for each in shown:
+            ids = dict.fromkeys((each.id, *each.utterances))
+            audience = (*each.supporters, *each.opponents, *each.abstained, *each.unanswered)
+            point = _Point([turns[id] for id in ids if id in turns], audience, each)
+            points.update(dict.fromkeys(ids, point))
+        for turn in turns.values():
+            is_typed = turn.start == turn.end
+            if turn.id not in points:
+                if turn.text:
+                    self._gather(turn, present, typed=is_typed, may_extend_shown=False)
+                continue
+            self._points[turn.id] = points[turn.id]
+            if is_typed:
+                self._unfinished = None
+            elif not turn.text or not is_bare(turn.text, self._bare_words):
+                self._unfinished = points[turn.id]
+
     def add_turn(
         self, turn: Turn, present: Iterable[str], *, typed: bool = False
     ) -> list[Statement]:
-        point = _Point([turn], tuple(name for name in present if name != turn.speaker))
-        if typed:
-            self._unfinished = None
-        elif not is_bare(turn.text, self._bare_words):
-            if self._unfinished and _continues(self._unfinished, turn):
-                self._unfinished.turns.append(turn)
-                self._unfinished.audience = point.audience
-                point = self._unfinished
-            self._unfinished = point
-        self._points[turn.id] = point
+        self._gather(turn, present, typed=typed)
         return self.announce(turn.id, introduce=typed or bool(self.stances_on(turn.id)))
 
     def add_stance(self, stance: Stance, response: Turn | None) -> list[Statement]:
@@ -67,15 +80,19 @@ class Tally:
         if not stance.final:
             return []
         earlier = self._stances.get(stance.id, stance)
-        self._answers[earlier.statement].pop(stance.id, None)
+        self.count(stance, response)
+        changed = self.announce(earlier.statement)
+        tells = stance.label != "neutral" or "confirmed" in stance.evidence
+        return changed + self.announce(stance.statement, introduce=tells)
+
+    def count(self, stance: Stance, response: Turn | None) -> None:
+        """Takes in a final stance, and announces nothing."""
+        self._answers[self._stances.get(stance.id, stance).statement].pop(stance.id, None)
         self._stances[stance.id] = stance
         self._arrivals += 1
         weight = self._weigh(stance, response)
         order = response.start if response and weight < _Weight.CONFIRMED else self._arrivals
         self._answers[stance.statement][stance.id] = _Answer(weight, order, stance)
-        changed = self.announce(earlier.statement)
-        tells = stance.label != "neutral" or weight == _Weight.CONFIRMED
-        return changed + self.announce(stance.statement, introduce=tells)
 
     def add_importance(self, importance: Importance) -> list[Statement]:
         return self.announce(importance.id, introduce=importance.important)
@@ -96,6 +113,21 @@ class Tally:
         earlier, point.shown = point.shown, _statement(point, standing, answers)
         return [point.shown] if point.shown != earlier else []
 
+    def _gather(
+        self, turn: Turn, present: Iterable[str], *, typed: bool, may_extend_shown: bool = True
+    ) -> None:
+        point = _Point([turn], tuple(name for name in present if name != turn.speaker))
+        if typed:
+            self._unfinished = None
+        elif not is_bare(turn.text, self._bare_words):
+            last = self._unfinished
+            if last and _continues(last, turn) and (may_extend_shown or not last.shown):
+                last.turns.append(turn)
+                last.audience = point.audience
+                point = last
+            self._unfinished = point
+        self._points[turn.id] = point
+
     def _weigh(self, stance: Stance, response: Turn | None) -> _Weight:
         if "confirmed" in stance.evidence:
             return _Weight.CONFIRMED
@@ -107,7 +139,7 @@ class Tally:
 
 def _continues(point: _Point, turn: Turn) -> bool:
     return (
-        turn.speaker == point.turns[0].speaker
+        turn.speaker == point.turns[0].speaker != UNKNOWN_SPEAKER
         and turn.start - point.turns[-1].end <= _SAME_POINT_PAUSE_SECONDS
         and turn.end - point.turns[0].start <= _LONGEST_POINT_SECONDS
     )

@@ -62,12 +62,15 @@ class Timeline:
     def __getitem__(self, id: str) -> Turn:
         return self._by_id[id]
 
+    def get(self, id: str | None) -> Turn | None:
+        return self._by_id.get(id or "")
+
     def is_closed(self, id: str) -> bool:
         return id in self._by_id and id not in self.open
 
     def standing(self, id: str | None) -> Turn | None:
         """The utterance, unless it is unknown or withdrawn."""
-        turn = self._by_id.get(id or "")
+        turn = self.get(id)
         return turn if turn and (turn.text or not turn.final) else None
 
     def update(self, speech: Speech) -> Turn:
