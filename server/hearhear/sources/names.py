@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
+from hearhear.events import UNKNOWN_SPEAKER
+
 ZOOM_PEOPLE_FOLDER = "Audio Record"
 
 # Going by the name lets notes and thumbnails lie in the folder, while a broken recording is an
@@ -47,6 +49,15 @@ def printable(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
+def looks_like(name: str, other: str) -> bool:
+    """Whether only case, spacing, width or unseen characters tell them apart."""
+
+    def letters(text: str) -> str:
+        return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+
+    return letters(name) == letters(other)
+
+
 def speakers(files: list[Path], mixes: list[Path]) -> list[str]:
     """A name for each person's file. `mixes` are Zoom's files of the whole meeting."""
     stems = [printable(file.stem) for file in files]
@@ -57,20 +68,25 @@ def speakers(files: list[Path], mixes: list[Path]) -> list[str]:
     is_craig = (folder / "info.txt").exists() or folder.name.endswith("_data")
     if is_craig and all(craig := [_CRAIG_PERSON.fullmatch(stem) for stem in stems]):
         return numbered(match[1] for match in craig if match)
-    return stems
+    return [_own(stem) for stem in stems]
 
 
 def numbered(names: Iterable[str]) -> list[str]:
     """Two tracks with one name may be two people, so they are kept apart."""
     seen: Counter[str] = Counter()
     unique: list[str] = []
-    for name in names:
+    for name in map(_own, names):
         candidate = name
         while candidate in unique:
             seen[name] += 1
             candidate = f"{name} ({seen[name] + 1})"
         unique.append(candidate)
     return unique
+
+
+def _own(name: str) -> str:
+    """Someone with a track of their own is a person, whatever it is called."""
+    return f"{name} (track)" if looks_like(name, UNKNOWN_SPEAKER) else name
 
 
 def _without_zoom_numbers(name: str, ids: list[str], people: int) -> str:

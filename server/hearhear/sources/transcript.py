@@ -10,6 +10,7 @@ from operator import itemgetter
 from pathlib import Path
 
 from hearhear.errors import UserError
+from hearhear.events import UNKNOWN_SPEAKER
 from hearhear.meeting.observations import Speech
 from hearhear.sources.limits import (
     MOST_NAMED_SPEAKERS,
@@ -19,7 +20,7 @@ from hearhear.sources.limits import (
 )
 from hearhear.sources.names import printable
 
-UNNAMED = "Unknown speaker"
+UNNAMED = UNKNOWN_SPEAKER
 
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 _TAG = re.compile(r"<(?:/?[a-zA-Z]|\d+:)[^<>]*>|\{\\an?\d+\}")

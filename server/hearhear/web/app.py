@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache
 from importlib.metadata import version
 from mimetypes import add_type
 
@@ -21,15 +22,32 @@ from hearhear.web.access import Gate
 from hearhear.web.jobs import Jobs
 from hearhear.web.meetings import Meetings
 from hearhear.web.policy import Policy
-from hearhear.web.routes import exports, hosts, jobs, meetings, playback, rooms, seats, sockets
+from hearhear.web.routes import (
+    exports,
+    hosts,
+    jobs,
+    meetings,
+    operators,
+    playback,
+    rooms,
+    seats,
+    sockets,
+)
 from hearhear.web.routes.context import Parts
+from hearhear.web.throttle import Throttle
+from hearhear.web.traffic import Traffic
 
 LARGEST_MESSAGE = 128 * 1024
 
 
 def create_app(models: Models, catalogue: Catalogue, gate: Gate, policy: Policy) -> FastAPI:
     parts = Parts(
-        policy, catalogue, gate, Meetings(catalogue, models, policy), Jobs(catalogue.work_folder)
+        policy,
+        catalogue,
+        gate,
+        Meetings(catalogue, models, policy),
+        Jobs(catalogue.work_folder),
+        Throttle(is_open_to_others=policy.reach != "computer"),
     )
 
     @asynccontextmanager
@@ -50,20 +68,22 @@ def create_app(models: Models, catalogue: Catalogue, gate: Gate, policy: Policy)
     )
     app.state.parts = parts
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=LARGEST_MESSAGE)
-
-    @app.get("/healthz")
-    async def health() -> dict[str, str]:
-        return {"status": "ok"}
+    app.add_middleware(Traffic)
 
     @app.get("/api/events.schema.json")
     async def event_schema() -> dict[str, object]:
-        return EVENT.json_schema(mode="serialization")
+        return _event_schema()
 
-    for routes in hosts, rooms, seats, meetings, playback, exports, jobs, sockets:
+    for routes in hosts, rooms, seats, meetings, playback, exports, jobs, sockets, operators:
         app.include_router(routes.router)
     add_type("text/javascript", ".js")  # some Windows registries say otherwise
     app.mount("/", StaticFiles(directory=shipped.folder("client"), html=True))
     return app
+
+
+@cache
+def _event_schema() -> dict[str, object]:
+    return EVENT.json_schema(mode="serialization")
 
 
 async def _refuse(_: Request, error: UserError) -> JSONResponse:

@@ -215,5 +215,10 @@ class Account(BaseModel):
     limits: Limits
 
 
+class Readiness(BaseModel):
+    status: Literal["ok"] = "ok"
+    device: str = Field(description="What the loaded models really run on.")
+
+
 class Ticket(Request):
     ticket: str

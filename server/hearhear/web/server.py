@@ -1,12 +1,14 @@
 """Runs the app on a port."""
 
 import errno
+import logging
 import os
 import signal
 import socket
 import sys
 import threading
 import webbrowser
+from importlib.metadata import version
 
 import uvicorn
 from fastapi import FastAPI
@@ -15,6 +17,9 @@ from hearhear.errors import UserError
 from hearhear.live.ice import resolve
 from hearhear.web.app import LARGEST_MESSAGE
 from hearhear.web.certificate import Certificate
+from hearhear.web.logs import log_as_json
+
+log = logging.getLogger(__name__)
 
 _HEADERS = {
     # The pages run only their own scripts, talk only to this server, and cannot be framed.
@@ -53,7 +58,8 @@ def url_of(listener: socket.socket, *, secure: bool = False, wildcard: str = "12
 def web_server(app: FastAPI, certificate: Certificate | None = None) -> uvicorn.Server:
     config = uvicorn.Config(
         app,
-        log_level="warning",
+        log_config=None,
+        access_log=False,  # it would hold the names of uploaded files, which are people's
         lifespan="on",
         headers=list(_HEADERS.items()),
         server_header=False,
@@ -67,10 +73,13 @@ def web_server(app: FastAPI, certificate: Certificate | None = None) -> uvicorn.
 
 
 async def serve_until_stopped(server: uvicorn.Server, listener: socket.socket) -> None:
+    log_as_json()
+    log.info("The server has started.", extra={"version": version("hearhear")})
     # Having shut down on one of these, uvicorn raises it again, which would end in a traceback.
     for stop in signal.SIGINT, signal.SIGTERM:
         signal.signal(stop, lambda *_: None)
     await server.serve([listener])
+    log.info("The server has stopped.")
 
 
 def open_page(url: str) -> None:

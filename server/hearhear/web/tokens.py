@@ -8,6 +8,8 @@ from pathlib import Path
 from hearhear.errors import UserError
 
 ADMIN_TOKEN_VARIABLE = "HEARHEAR_ADMIN_TOKEN"
+METRICS_TOKEN_VARIABLE = "HEARHEAR_METRICS_TOKEN"
+SAFE_LENGTH = 20  # a shorter token was chosen by someone, and might be guessed
 
 
 def new_token() -> str:

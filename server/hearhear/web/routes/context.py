@@ -14,6 +14,7 @@ from hearhear.web.access import Gate, Role, Visitor
 from hearhear.web.jobs import Jobs
 from hearhear.web.meetings import Meetings
 from hearhear.web.policy import Policy
+from hearhear.web.throttle import Throttle
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,7 @@ class Parts:
     gate: Gate
     meetings: Meetings
     jobs: Jobs
+    throttle: Throttle
 
 
 async def _parts(connection: HTTPConnection) -> Parts:
@@ -34,8 +36,9 @@ Server = Annotated[Parts, Depends(_parts)]
 Bearer = Annotated[HTTPAuthorizationCredentials, Depends(HTTPBearer())]
 
 
-def _host(server: Server, bearer: Bearer) -> HostRow | None:
-    return server.gate.host(bearer.credentials)
+def _host(server: Server, bearer: Bearer, connection: HTTPConnection) -> HostRow | None:
+    with server.throttle.checking(connection, bearer.credentials):
+        return server.gate.host(bearer.credentials)
 
 
 HostOrAdmin = Annotated[HostRow | None, Depends(_host)]
@@ -46,9 +49,16 @@ async def admin_only(host: HostOrAdmin) -> None:
         raise HTTPException(403, "Only the admin can do that.")
 
 
+def identify(
+    server: Server, connection: HTTPConnection, room_id: str, token: str, roles: tuple[Role, ...]
+) -> Visitor:
+    with server.throttle.checking(connection, token):
+        return server.gate.visitor(room_id, token, roles)
+
+
 def _visiting_as(*roles: Role) -> Any:
-    def visitor(room_id: str, server: Server, bearer: Bearer) -> Visitor:
-        return server.gate.visitor(room_id, bearer.credentials, roles)
+    def visitor(room_id: str, server: Server, bearer: Bearer, asking: HTTPConnection) -> Visitor:
+        return identify(server, asking, room_id, bearer.credentials, roles)
 
     return Depends(visitor)
 

@@ -2,8 +2,9 @@
 
 from asyncio import to_thread
 
-from fastapi import APIRouter, Depends, HTTPException
+from fastapi import APIRouter, Depends, HTTPException, Request
 
+from hearhear.errors import UserError
 from hearhear.store.tables import HostRow
 from hearhear.web.messages import Account, Host, HostName, Link, NewHost, Ticket
 from hearhear.web.routes.context import HostOrAdmin, Server, admin_only
@@ -12,11 +13,14 @@ from hearhear.web.tokens import hashed, new_token
 router = APIRouter(prefix="/api", tags=["hosts"])
 _ADMIN = [Depends(admin_only)]
 
+MOST_HOSTS = 1000
+
 
 @router.post("/sign-in")
-async def sign_in(ticket: Ticket, server: Server) -> Link:
+async def sign_in(ticket: Ticket, server: Server, request: Request) -> Link:
     """Trade the ticket with which `serve` opened the browser for the admin token."""
-    return server.policy.link("", server.gate.redeem(ticket.ticket))
+    with server.throttle.checking(request, ticket.ticket):
+        return server.policy.link("", server.gate.redeem(ticket.ticket))
 
 
 @router.get("/account")
@@ -39,7 +43,10 @@ def list_hosts(server: Server) -> list[Host]:
 def add_host(new: HostName, server: Server) -> NewHost:
     """The token is given only this once."""
     token = new_token()
-    row = server.catalogue.add(HostRow(name=new.name, token_hash=hashed(token)))
+    with server.catalogue.transaction() as session:
+        if session.query(HostRow).count() >= MOST_HOSTS:
+            raise UserError(f"A server can have {MOST_HOSTS} hosts. Revoke one first.")
+        session.add(row := HostRow(name=new.name, token_hash=hashed(token)))
     return NewHost(
         id=row.id, name=row.name, created=row.created, link=server.policy.link("", token)
     )

@@ -16,10 +16,16 @@ router = APIRouter(prefix="/api/rooms/{room_id}/meetings/{meeting_id}", tags=["r
 
 
 def _with_pass(
-    room_id: str, meeting_id: str, server: Server, playback: Annotated[str, Cookie()] = ""
+    room_id: str,
+    meeting_id: str,
+    server: Server,
+    request: Request,
+    playback: Annotated[str, Cookie()] = "",
 ) -> Kept:
-    token = server.gate.token_behind(playback, meeting_id)
-    return ended_meeting(meeting_id, server.gate.visitor(room_id, token, ("host",)), server)
+    with server.throttle.checking(request, playback):
+        token = server.gate.token_behind(playback, meeting_id)
+        visitor = server.gate.visitor(room_id, token, ("host",))
+    return ended_meeting(meeting_id, visitor, server)
 
 
 WithPass = Annotated[Kept, Depends(_with_pass)]

@@ -6,12 +6,15 @@ from typing import Literal
 import segno
 from fastapi import APIRouter
 
+from hearhear.errors import UserError
 from hearhear.store.tables import RoomRow
 from hearhear.web.messages import HostedRoom, Invite, Link, RoomInfo, RoomSettings
 from hearhear.web.routes.context import AnyVisitor, Facilitator, HostOrAdmin, RoomHost, Server
 from hearhear.web.tokens import new_token
 
 router = APIRouter(prefix="/api/rooms", tags=["rooms"])
+
+MOST_ROOMS = 1000  # for each host, so that one cannot crowd out the others
 
 
 @router.get("")
@@ -30,7 +33,15 @@ async def add_room(settings: RoomSettings, host: HostOrAdmin, server: Server) ->
         invite_token=new_token(),
         facilitator_token=new_token(),
     )
-    return _hosted(server, await to_thread(server.catalogue.add, room))
+
+    def add() -> None:
+        with server.catalogue.transaction() as session:
+            if session.query(RoomRow).filter_by(host_id=room.host_id).count() >= MOST_ROOMS:
+                raise UserError(f"A host can keep {MOST_ROOMS} rooms. Delete one first.")
+            session.add(room)
+
+    await to_thread(add)
+    return _hosted(server, room)
 
 
 @router.get("/{room_id}")

@@ -1,0 +1,35 @@
+"""What whoever runs the server watches it by."""
+
+import asyncio
+import os
+import threading
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from prometheus_client import CONTENT_TYPE_LATEST, Gauge, generate_latest
+
+from hearhear.web.messages import Readiness
+from hearhear.web.routes.context import Bearer, Server
+from hearhear.web.tokens import METRICS_TOKEN_VARIABLE, matches
+
+router = APIRouter(tags=["operators"])
+
+_TASKS = Gauge("hearhear_tasks", "The web process's asyncio tasks.")
+_THREADS = Gauge("hearhear_threads", "The web process's Python threads.")
+
+
+@router.get("/healthz")
+async def describe_health(server: Server) -> Readiness:
+    """It answers once the models are warm."""
+    return Readiness(device=(await server.meetings.models(None)).device.name)
+
+
+@router.get("/metrics", response_class=Response)
+async def list_metrics(server: Server, bearer: Bearer, request: Request) -> Response:
+    """For Prometheus, with the admin's token or the one in HEARHEAR_METRICS_TOKEN."""
+    token, own = bearer.credentials, os.environ.get(METRICS_TOKEN_VARIABLE)
+    with server.throttle.checking(request, token):
+        if not (own and matches(token, own)) and await asyncio.to_thread(server.gate.host, token):
+            raise HTTPException(403, "Only the admin can do that.")
+    _TASKS.set(len(asyncio.all_tasks()))
+    _THREADS.set(threading.active_count())
+    return Response(await asyncio.to_thread(generate_latest), media_type=CONTENT_TYPE_LATEST)
