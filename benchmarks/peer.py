@@ -15,7 +15,7 @@ from huggingface_hub import snapshot_download
 
 from benchmarks.processes import Server, free_port, running
 from benchmarks.scoring import Row
-from hearhear.pipeline.models import ENGLISH_RECOGNISER
+from hearhear.pipeline.models import default_recogniser
 from hearhear.signals import SAMPLE_RATE
 from hearhear.sources.folder import Person, find_people
 from hearhear.sources.media import audio_frames
@@ -34,7 +34,7 @@ def serving(venv: Path) -> Iterator[tuple[Server, str]]:
     """`venv` is a virtual environment that holds whisperlivekit and transformers."""
     model = venv / "whisper-base.en"  # it takes the model for multilingual unless the name says so
     snapshot_download(
-        ENGLISH_RECOGNISER, allow_patterns=["*.json", "*.safetensors"], local_dir=model
+        default_recogniser("en", "cpu"), allow_patterns=["*.json", "*.safetensors"], local_dir=model
     )
     encoder = venv / "whisper-int8"
     if not encoder.exists():

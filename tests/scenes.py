@@ -56,10 +56,13 @@ def latest(events, kind):
     return list({row["id"]: row for row in rows if row["type"] == kind}.values())
 
 
+def words(text):
+    return "".join(c for c in text.lower() if c.isalnum() or c == " ").split()
+
+
 def words_by_speaker(events):
-    words = {}
+    said = {}
     for utterance in latest(events, "utterance"):
-        spoken = "".join(c for c in utterance["text"].lower() if c.isalnum() or c == " ").split()
-        if spoken:
-            words.setdefault(utterance["speaker"], []).extend(spoken)
-    return {speaker: " ".join(spoken) for speaker, spoken in words.items()}
+        if spoken := words(utterance["text"]):
+            said.setdefault(utterance["speaker"], []).extend(spoken)
+    return {speaker: " ".join(spoken) for speaker, spoken in said.items()}

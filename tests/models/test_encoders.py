@@ -6,11 +6,14 @@ import torch
 import transformers
 
 from hearhear.errors import UserError
+from hearhear.models.cache import exported
 from hearhear.models.spectrogram import log_mel
 from hearhear.models.wav2vec2 import AudioEncoder, AudioEncoding
-from hearhear.models.whisper import Whisper
-from hearhear.pipeline.models import ENGLISH_RECOGNISER
-from tests.scenes import gain, line
+from hearhear.models.whisper import Request, Whisper
+from hearhear.pipeline.models import default_recogniser
+from tests.scenes import gain, line, words
+
+ENGLISH_RECOGNISER = default_recogniser("en", "cpu")
 
 
 @pytest.fixture(scope="module")
@@ -38,17 +41,37 @@ def test_whisper_reads_what_torch_reads_with_its_full_window(whisper):
     samples = np.pad(line("proposal"), 3000)
     features = processor(samples, sampling_rate=16000, return_tensors="pt").input_features
     expected = processor.batch_decode(original.generate(features), skip_special_tokens=True)[0]
-    assert whisper.read(samples).text.replace(",", "") == expected.strip().replace(",", "")
+    assert whisper.read(Request(samples)).text.replace(",", "") == expected.strip().replace(",", "")
 
 
 def test_a_guess_right_or_wrong_changes_no_word(whisper):
-    plain = whisper.read(line("proposal"))
+    plain = whisper.read(Request(line("proposal")))
     for guess in plain.tokens, plain.tokens[:4] + plain.tokens[7:], plain.tokens[::-1]:
-        assert whisper.read(line("proposal"), guess=guess).tokens == plain.tokens
+        assert whisper.read(Request(line("proposal"), guess=guess)).tokens == plain.tokens
 
 
 def test_gain_changes_no_word(whisper):
-    assert whisper.read(line("agree") * gain(-50)).text == whisper.read(line("agree")).text
+    faint, loud = (whisper.read(Request(line("agree") * gain(db))) for db in (-50, 0))
+    assert faint.text == loud.text
+
+
+def test_the_gpus_graphs_read_a_batch_as_the_cpus_read_each_alone(whisper):
+    """They run on the CPU here."""
+    folder = exported(
+        "hearhear.models.export.whisper", ENGLISH_RECOGNISER, revision=None, half=True
+    )
+    half = Whisper(folder, ENGLISH_RECOGNISER, "cpu")
+    requests = [
+        Request(np.pad(line("no"), 3000)),
+        Request(line("proposal"), guess=whisper.tokens("I think we could move the lunch")),
+        Request(line("agree"), context=whisper.tokens("Well.")),
+    ]
+    together, alone = half.read_together(requests), [half.read(each) for each in requests]
+    assert [r.tokens for r in together] == [r.tokens for r in alone]
+    assert [r.mean_log_probability for r in together] == pytest.approx(
+        [r.mean_log_probability for r in alone], abs=0.02
+    )
+    assert [words(r.text) for r in together] == [words(whisper.read(r).text) for r in requests]
 
 
 def test_an_english_recogniser_refuses_another_language(whisper):
@@ -56,7 +79,14 @@ def test_an_english_recogniser_refuses_another_language(whisper):
         whisper.speaking("ja")
 
 
-def test_wav2vec2_agrees_with_torch(encoder):
+@pytest.mark.parametrize("half", [False, True])
+def test_wav2vec2_agrees_with_torch(half):
+    encoding = AudioEncoding()
+    folder = exported(
+        "hearhear.models.export.wav2vec2",
+        encoding.encoder, revision=None, layers=encoding.layer, half=half,
+    )  # fmt: skip
+    encoder = AudioEncoder(folder, encoding, "cpu")
     window = line("proposal")[: encoder.encoding.window_samples]
     original = transformers.Wav2Vec2Model.from_pretrained(encoder.encoding.encoder)
     with torch.no_grad():

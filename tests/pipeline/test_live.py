@@ -1,20 +1,27 @@
 """The live pipeline's own ways: partial captions, shedding, and outliving a fault."""
 
 from dataclasses import replace
-from threading import Event
+from threading import Event, Semaphore
+
+import pytest
 
 from hearhear.audio.voice import FRAME_SAMPLES
 from hearhear.pipeline import Pipeline, Resume
-from hearhear.pipeline.workers import Priority, Workers
+from hearhear.pipeline.workers import HUNG_SECONDS, Workers
+from hearhear.signals import SAMPLE_RATE
 from tests.scenes import AGREEMENT, latest, scene, words_by_speaker
 
 
-def run(models, **options):
-    microphones, pipeline, events = scene(*AGREEMENT), Pipeline(models, live=True, **options), []
+def hear(pipeline, microphones):
     for name in microphones:
         pipeline.join(name)
     for frames in zip(*(m.reshape(-1, FRAME_SAMPLES) for m in microphones.values()), strict=True):
-        pipeline.hear(dict(zip(microphones, frames, strict=True)))
+        yield pipeline.hear(dict(zip(microphones, frames, strict=True)))
+
+
+def run(models, microphones=None, **options):
+    pipeline, events = Pipeline(models, live=True, **options), []
+    for _ in hear(pipeline, microphones or scene(*AGREEMENT)):
         pipeline.wait_until(at_most_pending=0)
         events += pipeline.digest(pipeline.collect())
     pipeline.stop()
@@ -31,28 +38,69 @@ def test_captions_grow_while_a_person_speaks(models):
 
 def test_overload_sheds_extras_says_so_and_keeps_the_words(models):
     class Behind(Workers):
-        backlog = 5
+        def backlog_of(self, owner):
+            return 5
 
-    events = run(replace(models, workers=Behind(1)))
+    microphones = scene(*AGREEMENT, ("Cleo", 9, "yes"), seconds=11)
+    events = run(replace(models, workers=Behind(1)), microphones)
     assert not partials(events)
     assert words_by_speaker(events)["Ben"] == "yes i agree that is a good idea"
     assert "skips partial captions, pooled audio." in latest(events, "health")[0]["message"]
 
 
-def test_a_failing_recogniser_costs_only_that_utterance(models, monkeypatch):
-    read = models.recogniser.read
+@pytest.mark.parametrize(
+    ("fault", "named"),
+    [("throws", "failed (MemoryError)"), ("dies", "failed (RuntimeError)"), ("hangs", "hung")],
+)
+def test_a_failing_recogniser_costs_only_that_utterance(models, monkeypatch, fault, named):
+    models = replace(models, workers=Workers(1))
+    read, released = models.recogniser.read, Event()
 
-    def fail_on_ana(*arguments):
-        reading = read(*arguments)
-        if reading.text.startswith("I think"):
-            raise MemoryError
+    def fail_on_ana(request):
+        reading = read(request)
+        if "battery is not ready" in reading.text:
+            if fault == "hangs":
+                for job in models.workers._running:
+                    job.began -= HUNG_SECONDS
+                released.wait()
+            raise MemoryError if fault == "throws" else SystemExit
         return reading
 
     monkeypatch.setattr(models.recogniser, "read", fail_on_ana)
     events = run(models)
-    assert words_by_speaker(events)["Ben"] == "yes i agree that is a good idea"
+    released.set()
+    assert words_by_speaker(events) == {
+        "Ana": "i think we should move the launch to september",
+        "Ben": "yes i agree that is a good idea",
+    }
     assert all(utterance["final"] for utterance in latest(events, "utterance"))
-    assert [health["state"] for health in latest(events, "health")] == ["broken"]
+    (health,) = latest(events, "health")
+    assert health["state"] == "broken"
+    assert f"A model {named}" in health["message"]
+
+
+def test_a_short_response_does_not_wait_for_someone_elses_words(models, monkeypatch):
+    read, released = models.recogniser.read, Event()
+
+    def slow_on_ana(request):
+        reading = read(request)
+        if "September" in reading.text:
+            released.wait()
+        return reading
+
+    monkeypatch.setattr(models.recogniser, "read", slow_on_ana)
+    ready, events = Semaphore(0), []
+    pipeline = Pipeline(replace(models, workers=Workers(3)), live=True, on_ready=ready.release)
+    for _ in hear(pipeline, scene(*AGREEMENT)):
+        pass
+    while not any(e.type == "utterance" and e.final for e in events):
+        ready.acquire()
+        events += pipeline.digest(pipeline.collect())
+    released.set()
+    assert [e.speaker for e in events if e.type == "utterance" and e.final] == ["Ben"]
+    pipeline.stop()
+    stances = latest(events + pipeline.finish(), "stance")
+    assert [(s["speaker"], s["label"], s["final"]) for s in stances] == [("Ben", "support", True)]
 
 
 def test_a_resumed_meeting_carries_on_its_clock_and_numbers(models):
@@ -62,15 +110,5 @@ def test_a_resumed_meeting_carries_on_its_clock_and_numbers(models):
 
 
 def test_words_only_uses_no_audio_evidence(models):
-    stances = [event for event in run(models, words_only=True) if event.type == "stance"]
+    stances = [event for event in run(replace(models, words_only=True)) if event.type == "stance"]
     assert {stance.evidence for stance in stances} == {("words",)}
-
-
-def test_speech_overtakes_waiting_video_and_partial_captions():
-    workers, gate, order = Workers(1), Event(), []
-    workers.submit(Priority.SPEECH, gate.wait)
-    jobs = [workers.submit(p, lambda p=p: order.append(p)) for p in reversed(Priority)]
-    gate.set()
-    for job in jobs:
-        job.result()
-    assert order == list(Priority)

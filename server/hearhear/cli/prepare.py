@@ -7,10 +7,13 @@ def prepare(
     model: options.Model = None,
     language: options.Language = "en",
     recogniser: options.Recogniser = None,
+    device: options.Device = "auto",
 ) -> None:
     """Fetch and convert the speech models now, to work offline later."""
     from hearhear.models.cache import cache_folder
     from hearhear.pipeline import Models
 
-    Models.load(model, language, recogniser).warm_up()
+    models = Models.load(model, language, recogniser, device)
+    print(models.device)
+    models.warm_up()
     print(f"The models are ready in {cache_folder()}")

@@ -40,6 +40,7 @@ def replay(
     model: options.Model = None,
     language: options.Language = "en",
     recogniser: options.Recogniser = None,
+    device: options.Device = "auto",
 ) -> None:
     """Analyse a recording, and print who supported what."""
     from hearhear.cli.summary import print_summary
@@ -71,7 +72,9 @@ def replay(
         check_outputs(outputs, path, [path, *recording.files])
         if highlights and not recording.sounds:
             raise UserError(f"{path} comes with no sound to cut. Put its recording beside it.")
-        models = Models.load(model, language, recogniser)
+        models = Models.load(model, language, recogniser, device)
+        if not recording.turns:
+            print(models.device, file=sys.stderr)
         with _progress("Analysing") as progress:
             played = _logged(analyse(recording, models, progress), events)
             title = printable(path.resolve().name if path.is_dir() else path.stem)

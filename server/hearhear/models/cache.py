@@ -17,7 +17,7 @@ from hearhear.errors import UserError
 
 REFUSAL_FILE = "refusal.txt"
 _SIZES_FILE = "sizes.json"
-_GRAPH_VERSION = 1  # raise it when an exporter's output changes
+_GRAPH_VERSION = 3  # raise it when an exporter's output changes
 
 
 def cache_folder() -> Path:

@@ -2,10 +2,16 @@
 
 from pathlib import Path
 
+import numpy as np
 import onnxruntime
 
+from hearhear.errors import UserError
+from hearhear.models.device import PROVIDERS, DeviceName
 
-def open_session(path: Path) -> onnxruntime.InferenceSession:
+_VNNI = "AVX512_CLX"  # NumPy's name for the set of instructions that has it
+
+
+def open_session(path: Path, device: DeviceName = "cpu") -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     # Separate utterances run side by side, which wastes less than splitting one over threads,
     # and gives the same numbers on any count of cores.
@@ -14,4 +20,14 @@ def open_session(path: Path) -> onnxruntime.InferenceSession:
     # No two inputs are the same length, so planned and pooled memory would only pile up.
     options.enable_mem_pattern = False
     options.enable_cpu_mem_arena = False
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    # On x86 without VNNI, int8 products overflow unless this is set. With it, they take double.
+    if _VNNI not in np.show_config("dicts")["SIMD Extensions"].get("found", ()):
+        options.add_session_config_entry("session.x64quantprecision", "1")
+    # cuDNN would otherwise time all its convolutions again for each new length.
+    settings = {"cudnn_conv_algo_search": "HEURISTIC"} if device == "cuda" else {}
+    session = onnxruntime.InferenceSession(
+        path, options, providers=[(PROVIDERS[device], settings)], enable_fallback=False
+    )
+    if PROVIDERS[device] not in session.get_providers():
+        raise UserError(f"{path} does not load on {device}, for the reason above.")
+    return session

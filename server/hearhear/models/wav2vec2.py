@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from hearhear.models.cache import exported
+from hearhear.models.device import DeviceName
 from hearhear.models.runtime import open_session
 from hearhear.signals import Samples, Vectors
 
@@ -30,19 +31,20 @@ class AudioEncoding(BaseModel):
 
 
 class AudioEncoder:
-    def __init__(self, folder: Path, encoding: AudioEncoding) -> None:
+    def __init__(self, folder: Path, encoding: AudioEncoding, device: DeviceName) -> None:
         self.encoding = encoding
-        self._session = open_session(folder / "encoder.onnx")
+        self._session = open_session(folder / "encoder.onnx", device)
 
     @classmethod
-    def load(cls, encoding: AudioEncoding) -> Self:
+    def load(cls, encoding: AudioEncoding, device: DeviceName = "cpu") -> Self:
         folder = exported(
             "hearhear.models.export.wav2vec2",
             encoding.encoder,
             revision=encoding.revision,
             layers=encoding.layer,
+            half=device == "cuda",
         )
-        return cls(folder, encoding)
+        return cls(folder, encoding, device)
 
     def pool(self, samples: Samples) -> Vectors:
         """Windows stand alone, so pooling each as it fills gives the same as pooling all."""

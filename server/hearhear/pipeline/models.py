@@ -1,6 +1,8 @@
 """The models that all the meetings of one process share."""
 
+import math
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -9,20 +11,36 @@ from typing import Self
 import numpy as np
 
 from hearhear.bundles import Bundle, load_bundle
-from hearhear.models.device import Device, DeviceChoice, choose_device
+from hearhear.models.batching import Batcher
+from hearhear.models.device import Device, DeviceChoice, DeviceName, choose_device
 from hearhear.models.vit import VideoEncoder
 from hearhear.models.wav2vec2 import AudioEncoder
-from hearhear.models.whisper import Whisper
+from hearhear.models.whisper import Reading, Request, Whisper
 from hearhear.pipeline.workers import Workers
 from hearhear.signals import SAMPLE_RATE
 
-ENGLISH_RECOGNISER = "openai/whisper-base.en"
-MULTILINGUAL_RECOGNISER = "openai/whisper-base"
+RECOGNISERS = {"cpu": "openai/whisper-base", "cuda": "openai/whisper-small"}
+
+_LARGEST_BATCH = 8  # each utterance of a batch keeps a thread waiting for the GPU
 
 # One copy of each serves every room and language.
 _whisper = cache(Whisper.load)
 _audio_encoder = cache(AudioEncoder.load)
 _video_encoder = cache(VideoEncoder.load)
+
+
+@cache
+def _recogniser(name: str, device: DeviceName, language: str) -> Whisper:
+    return _whisper(name, device).speaking(language)
+
+
+@cache
+def _batcher(recogniser: Whisper) -> Batcher[Request, Reading]:
+    return Batcher(recogniser.read_together)
+
+
+def default_recogniser(language: str, device: DeviceName) -> str:
+    return RECOGNISERS[device] + (".en" if language == "en" else "")
 
 
 @dataclass(frozen=True)
@@ -44,8 +62,9 @@ class Models:
         recogniser: str | None = None,
         device: DeviceChoice = "auto",
     ) -> Self:
-        workers = Workers(threads=os.cpu_count() or 1)
-        return cls(load_bundle(bundle_folder), language, recogniser, workers, choose_device(device))
+        chosen = choose_device(device)
+        threads = max(os.cpu_count() or 1, _LARGEST_BATCH if chosen.name == "cuda" else 1)
+        return cls(load_bundle(bundle_folder), language, recogniser, Workers(threads), chosen)
 
     def for_language(self, language: str) -> Self:
         """These models, warm, for a meeting in any language. It may have to download."""
@@ -55,13 +74,26 @@ class Models:
 
     @cached_property
     def recogniser(self) -> Whisper:
-        default = ENGLISH_RECOGNISER if self.language == "en" else MULTILINGUAL_RECOGNISER
-        return _whisper(self.recogniser_name or default).speaking(self.language)
+        name = self.recogniser_name or default_recogniser(self.language, self.device.name)
+        return _recogniser(name, self.device.name, self.language)
+
+    def reader(self, *, live: bool) -> Callable[[Request], Reading]:
+        """A batch's company can change a rounding, so a replay has none."""
+        is_batched = live and self.device.name == "cuda"
+        return _batcher(self.recogniser) if is_batched else self.recogniser.read
 
     @cached_property
     def audio_encoder(self) -> AudioEncoder | None:
         encoding = self.bundle.audio
-        return _audio_encoder(encoding) if encoding and self._needs_encoders else None
+        if encoding is None or not self._needs_encoders:
+            return None
+        return _audio_encoder(encoding, self.device.name)
+
+    @property
+    def longest_pooled_seconds(self) -> float:
+        """The bundle has no use for the sound of a longer utterance."""
+        limits = self.bundle.manifest.short_audio
+        return limits.longest_seconds if limits else math.inf
 
     @cached_property
     def video_encoder(self) -> VideoEncoder | None:
@@ -75,7 +107,7 @@ class Models:
     def warm_up(self) -> None:
         """Fetch, export and load what speech needs, so that the first utterance does not wait."""
         silence = np.zeros(SAMPLE_RATE // 4, np.float32)
-        self.recogniser.read(silence)
+        self.recogniser.read(Request(silence))
         if self.audio_encoder:
             self.audio_encoder.pool(silence)
         if self.video_encoder:

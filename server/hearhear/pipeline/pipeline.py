@@ -55,7 +55,8 @@ class Pipeline:
     ) -> None:
         resume = resume or Resume()
         self._models = replace(models, words_only=True) if words_only else models
-        self._vocabulary = "".join(f"{term}. " for term in vocabulary).strip()
+        terms = " ".join(f"{term}." for term in vocabulary)
+        self._vocabulary = models.recogniser.tokens(terms) if terms else []
         self._live = live
         self._jobs = Jobs(models.workers, live=live, on_done=on_ready)
         self._load = Load(self._jobs)

@@ -1,6 +1,6 @@
 """The model work for one utterance, begun while it is still being spoken."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,7 +9,7 @@ import numpy as np
 
 from hearhear.audio.utterances import Clip
 from hearhear.meeting.observations import Sound, Speech
-from hearhear.models.whisper import Reading
+from hearhear.models.whisper import Reading, Request
 from hearhear.pipeline.captions import caption
 from hearhear.pipeline.load import Load
 from hearhear.pipeline.models import Models
@@ -20,6 +20,7 @@ from hearhear.signals import Picture, Vectors
 _SHORT_SECONDS = 2  # most responses are shorter, and their first pause is usually their end
 _PARTIAL_SECONDS = 1.2
 _PARTIAL_GROWTH = 0.35  # each partial reads from the start, so long utterances get fewer
+_PATIENCE = 0.05  # for each second of its length, so that a short response passes a monologue
 _PICTURE_SECONDS = 1
 _CONTEXT_SECONDS = 2  # after a shorter pause, a speaker is often still in the same sentence
 _CONTEXT_TOKENS = 24
@@ -33,7 +34,6 @@ class _Ending:
     reading: Future[Reading]
 
     def context_at(self, start: float) -> tuple[int, ...]:
-        """Called from a later job of no higher priority, so `reading` is already under way."""
         if start - self.time > _CONTEXT_SECONDS or self.reading.exception():
             return ()
         reading = self.reading.result()
@@ -44,7 +44,12 @@ class SpeechWork:
     """`previous` is the same speaker's utterance before this one."""
 
     def __init__(
-        self, models: Models, jobs: Jobs, load: Load, previous: "SpeechWork | None", vocabulary: str
+        self,
+        models: Models,
+        jobs: Jobs,
+        load: Load,
+        previous: "SpeechWork | None",
+        vocabulary: Sequence[int],
     ) -> None:
         self._jobs = jobs
         self._vocabulary = vocabulary
@@ -52,7 +57,6 @@ class SpeechWork:
         self._ending: _Ending | None = None
         self._models = models
         self._load = load
-        self._partials = jobs.live
         self._reading: Future[Reading] | None = None
         self._read_samples = 0
         self._read_seconds = 0.0
@@ -84,7 +88,7 @@ class SpeechWork:
         is_due = clip.stage == "paused" or unread > max(
             _PARTIAL_SECONDS, _PARTIAL_GROWTH * self._read_seconds
         )
-        return self._partials and is_due and (self._reading is None or self._reading.done())
+        return self._jobs.live and is_due and (self._reading is None or self._reading.done())
 
     def _partial(self, clip: Clip) -> Pending:
         reading = self._read(clip, Priority.PARTIAL_CAPTION)
@@ -119,25 +123,30 @@ class SpeechWork:
             if self._read_samples == len(clip.samples):
                 return earlier
             # Whether it is done depends on timing, which a replay must not.
-            if self._partials and earlier.done() and not earlier.exception():
+            if self._jobs.live and earlier.done() and not earlier.exception():
                 self._guess = earlier.result().tokens
         previous, guess = self._previous, self._guess
 
         def read() -> Reading:
-            recogniser = self._models.recogniser
-            terms = recogniser.tokens(self._vocabulary) if self._vocabulary else []
             said = previous.context_at(clip.start) if previous else ()
-            context = [*terms[:_VOCABULARY_TOKENS], *said[-_CONTEXT_TOKENS:]]
-            return recogniser.read(clip.samples, context, guess)
+            context = [*self._vocabulary[:_VOCABULARY_TOKENS], *said[-_CONTEXT_TOKENS:]]
+            return self._models.reader(live=self._jobs.live)(Request(clip.samples, context, guess))
 
-        self._reading = self._jobs.submit(priority, read, after=previous and previous.reading)
         self._read_samples, self._read_seconds = len(clip.samples), clip.end - clip.start
+        self._reading = self._jobs.submit(
+            priority,
+            read,
+            after=previous.reading if previous else None,
+            patience=_PATIENCE * self._read_seconds,
+        )
         return self._reading
 
     def _pool(self, clip: Clip, *, whole: bool) -> list[Future[Vectors]]:
         """Each full window, and with `whole` the part-window after them. None is pooled twice."""
         encoder = self._models.audio_encoder
-        if encoder is None or not self._load.allows("pooled audio"):
+        if encoder is None or clip.end - clip.start > self._models.longest_pooled_seconds:
+            return []
+        if not self._load.allows("pooled audio"):
             return []
         size, length = encoder.encoding.window_samples, len(clip.samples)
         starts = range(0, length if whole else length - size + 1, size)

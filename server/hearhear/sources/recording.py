@@ -7,13 +7,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from hearhear.errors import UserError
-from hearhear.events import Health
+from hearhear.events import UNKNOWN_SPEAKER, Health
 from hearhear.meeting.observations import Speech
 from hearhear.sources import names
 from hearhear.sources.corpus import is_corpus_meeting, read_corpus_meeting
 from hearhear.sources.folder import Channels, Person, find_people, list_folder, whole_room
 from hearhear.sources.media import Track
-from hearhear.sources.transcript import UNNAMED, read_transcript
+from hearhear.sources.transcript import read_transcript
 from hearhear.sources.unzip import unzip
 
 NO_SPEAKERS = Health(
@@ -125,7 +125,7 @@ def _read_folder(folder: Path, channels: Channels, within: Path | None) -> Recor
 def _written(path: Path) -> Recording:
     transcript = read_transcript(path)
     notes = [_CUT_OFF] if transcript.is_cut_off else []
-    if all(turn.speaker == UNNAMED for turn in transcript.turns):
+    if all(turn.speaker == UNKNOWN_SPEAKER for turn in transcript.turns):
         notes.append(NO_SPEAKERS)
     return Recording(turns=transcript.turns, notes=notes)
 

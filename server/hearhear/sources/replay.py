@@ -8,7 +8,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from hearhear.audio.voice import FRAME_SAMPLES, FRAME_SECONDS
-from hearhear.events import Event, Health
+from hearhear.events import UNKNOWN_SPEAKER, Event, Health
 from hearhear.meeting.observations import Joined, Speech
 from hearhear.pipeline import Models, Pipeline
 from hearhear.signals import Picture
@@ -57,7 +57,8 @@ def _events(
 def _play_transcript(pipeline: Pipeline, turns: list[Speech]) -> Iterator[tuple[float, float]]:
     """A cue opens at its start and brings its words at its end, as a spoken utterance does."""
     for speaker in dict.fromkeys(turn.speaker for turn in turns):
-        pipeline.tell(Joined(speaker))
+        if speaker != UNKNOWN_SPEAKER:
+            pipeline.tell(Joined(speaker))
     steps = [
         step
         for turn in turns

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import onnx
@@ -12,18 +12,24 @@ from onnx import helper, numpy_helper
 
 Weights = Mapping[str, NDArray[Any]]
 Value = str
+Precision = Literal["fp16", "int8 blocks", "int8 rows"]
+"""In int8 each row has a scale of its own, so that it does not depend on the rows beside it.
+A scale for each block of a row also bears outliers, but takes twice the time on many rows."""
 
 _CONTRIB = "com.microsoft"
 _BLOCK = 128
 _INT8_ACTIVATIONS = 4
+_MIDDLE = np.uint8(128)
 _TO_THE_END = np.iinfo(np.int64).max
 
 
 class Graph:
     """Values are unbatched: rows of time by columns of features."""
 
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: Weights, precision: Precision) -> None:
         self.weights = weights
+        self.precision = precision
+        self._quantised: dict[Value, tuple[Value, Value]] = {}
         self._graph = onnx.GraphProto(name="graph")
         self._names = (f"v{number}" for number in count())
 
@@ -58,20 +64,43 @@ class Graph:
         return name
 
     def project(self, x: Value, weight: NDArray[Any], bias: NDArray[Any] | None = None) -> Value:
-        """x times weight transposed, in int8.
+        """x times weight transposed. All else is in fp32."""
+        multiply = {
+            "fp16": self._in_fp16,
+            "int8 blocks": self._in_int8_blocks,
+            "int8 rows": self._in_int8_rows,
+        }[self.precision]
+        product = multiply(x, weight)
+        return product if bias is None else self.op("Add", product, bias)
 
-        Weights and activations are scaled block by block. With one scale for a whole tensor, a
-        few outliers drown the rest, and a row's result depends on the rows beside it.
-        """
+    def _in_fp16(self, x: Value, weight: NDArray[Any]) -> Value:
+        x = self.op("Cast", x, to=onnx.TensorProto.FLOAT16)
+        product = self.op("MatMul", x, weight.T.astype(np.float16))
+        return self.op("Cast", product, to=onnx.TensorProto.FLOAT)
+
+    def _in_int8_blocks(self, x: Value, weight: NDArray[Any]) -> Value:
         columns, depth = weight.shape
         blocks = np.pad(weight, [(0, 0), (0, -depth % _BLOCK)]).reshape(columns, -1, _BLOCK)
         scales = np.maximum(np.abs(blocks).max(axis=2), 1e-12) / 127
         levels = (np.round(blocks / scales[..., None]) + 128).astype(np.uint8)
-        product = self.op(
+        return self.op(
             "MatMulNBits", x, levels, scales, domain=_CONTRIB,
             K=depth, N=columns, bits=8, block_size=_BLOCK, accuracy_level=_INT8_ACTIVATIONS,
         )  # fmt: skip
-        return product if bias is None else self.op("Add", product, bias)
+
+    def _in_int8_rows(self, x: Value, weight: NDArray[Any]) -> Value:
+        if x not in self._quantised:
+            peaks = self.op("ReduceMax", self.op("Abs", x), [1])
+            row_scales = self.op("Max", self.op("Mul", peaks, 1 / 127), 1e-12)
+            levels = self.op("QuantizeLinear", self.op("Div", x, row_scales), 1.0, _MIDDLE)
+            self._quantised[x] = levels, row_scales
+        levels, row_scales = self._quantised[x]
+        scales = np.maximum(np.abs(weight).max(axis=1), 1e-12) / 127
+        product = self.op(
+            "MatMulIntegerToFloat", levels, np.round(weight.T / scales).astype(np.int8),
+            1.0, scales, _MIDDLE, np.int8(0), domain=_CONTRIB,
+        )  # fmt: skip
+        return self.op("Mul", product, row_scales)
 
     def linear(self, x: Value, name: str) -> Value:
         return self.project(x, self.weights[f"{name}.weight"], self.weights.get(f"{name}.bias"))
@@ -79,15 +108,17 @@ class Graph:
     def convolve(self, x: Value, name: str, stride: int) -> Value:
         """An unpadded convolution over time, as a product, which int8 kernels run far faster."""
         kernel = self.weights[f"{name}.weight"]
-        width = kernel.shape[2]
+        flat = kernel.transpose(0, 2, 1).reshape(len(kernel), -1)
+        taps = self.taps(x, kernel.shape[2], stride)
+        return self.project(taps, flat, self.weights.get(f"{name}.bias"))
+
+    def taps(self, x: Value, width: int, stride: int) -> Value:
+        """The rows that a convolution sees at each step, side by side."""
         taps = [
             self.op("Slice", x, [tap], [tap + 1 - width or _TO_THE_END], [0], [stride])
             for tap in range(width)
         ]
-        flat = kernel.transpose(0, 2, 1).reshape(len(kernel), -1)
-        return self.project(
-            self.op("Concat", *taps, axis=1), flat, self.weights.get(f"{name}.bias")
-        )
+        return self.op("Concat", *taps, axis=1)
 
     def norm(self, x: Value, name: str) -> Value:
         gain, bias = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]

@@ -10,7 +10,7 @@ from hearhear.models.export.checkpoint import Checkpoint
 from hearhear.models.export.graph import Graph, Value
 
 
-def export(folder: Path, name: str, revision: str | None, layers: int) -> None:
+def export(folder: Path, name: str, revision: str | None, layers: int, half: bool) -> None:
     checkpoint = Checkpoint(name, revision, "wav2vec2")
     config = checkpoint.config
     if config["feat_extract_norm"] != "group" or config["do_stable_layer_norm"]:
@@ -18,7 +18,7 @@ def export(folder: Path, name: str, revision: str | None, layers: int) -> None:
     if layers > config["num_hidden_layers"]:
         raise UserError(f"{name} has only {config['num_hidden_layers']} layers, not {layers}.")
 
-    graph = Graph(checkpoint.weights("wav2vec2."))
+    graph = Graph(checkpoint.weights("wav2vec2."), "fp16" if half else "int8 blocks")
     x = _extract(graph, config["conv_stride"])
     x = graph.norm(x, "feature_projection.layer_norm")
     x = graph.linear(x, "feature_projection.projection")
@@ -31,14 +31,25 @@ def export(folder: Path, name: str, revision: str | None, layers: int) -> None:
 
 def _extract(graph: Graph, strides: list[int]) -> Value:
     name = "feature_extractor.conv_layers"
-    x = graph.op("Unsqueeze", graph.input("samples", np.float32, 1), [0, 1])
-    x = graph.op("Conv", x, graph.weights[f"{name}.0.conv.weight"], strides=strides[:1])
-    gain, bias = (graph.weights[f"{name}.0.layer_norm.{part}"] for part in ("weight", "bias"))
-    x = graph.gelu(graph.op("InstanceNormalization", x, gain, bias))
-    x = graph.op("Transpose", graph.op("Squeeze", x, [0]))
+    samples = graph.op("Unsqueeze", graph.input("samples", np.float32, 1), [1])
+    x = graph.gelu(_convolve_and_normalise(graph, samples, f"{name}.0", strides[0]))
     for layer, stride in enumerate(strides[1:], start=1):
         x = graph.gelu(graph.convolve(x, f"{name}.{layer}.conv", stride))
     return x
+
+
+def _convolve_and_normalise(graph: Graph, samples: Value, name: str, stride: int) -> Value:
+    """Each channel's variance follows from that of the ten taps, so one product does both."""
+    kernel = graph.weights[f"{name}.conv.weight"][:, 0].T
+    gain, bias = (graph.weights[f"{name}.layer_norm.{part}"] for part in ("weight", "bias"))
+    taps = graph.taps(samples, len(kernel), stride)
+    taps = graph.op("Sub", taps, graph.op("ReduceMean", taps, [0]))
+    pairs = graph.op("Mul", graph.op("Unsqueeze", taps, [1]), graph.op("Unsqueeze", taps, [2]))
+    covariance = graph.op("ReduceMean", pairs, [0], keepdims=0)
+    terms = graph.op("Mul", graph.op("MatMul", covariance, kernel), kernel)
+    variance = graph.op("Add", graph.op("Relu", graph.op("ReduceSum", terms, [0])), 1e-5)
+    scaled = graph.op("Div", kernel * gain, graph.op("Sqrt", variance))
+    return graph.op("Gemm", taps, scaled, bias)
 
 
 def _position(graph: Graph, x: Value, config: dict[str, Any]) -> Value:

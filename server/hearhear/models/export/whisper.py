@@ -7,15 +7,16 @@ from pathlib import Path
 import numpy as np
 
 from hearhear.models.export.checkpoint import Checkpoint
-from hearhear.models.export.graph import Graph, Value
+from hearhear.models.export.graph import Graph, Precision, Value
 
 
-def export(folder: Path, name: str, revision: str | None) -> None:
+def export(folder: Path, name: str, revision: str | None, half: bool) -> None:
     checkpoint = Checkpoint(name, revision, "whisper")
     weights, config = checkpoint.weights("model."), checkpoint.config
     heads, layers = config["decoder_attention_heads"], config["decoder_layers"]
 
-    graph = Graph(weights)
+    precision: Precision = "fp16" if half else "int8 blocks"
+    graph = Graph(weights, precision)
     encoded = _encode(graph, config["encoder_attention_heads"], config["encoder_layers"])
     for layer in range(layers):
         memory = graph.keys_and_values(encoded, f"decoder.layers.{layer}.encoder_attn", heads)
@@ -23,7 +24,7 @@ def export(folder: Path, name: str, revision: str | None) -> None:
             graph.output(f"audio_{part}{layer}", value)
     graph.save(folder / "encoder.onnx")
 
-    graph = Graph(weights)
+    graph = Graph(weights, precision)
     _decode(graph, heads, layers)
     graph.save(folder / "decoder.onnx")
 
@@ -37,9 +38,11 @@ def _encode(graph: Graph, heads: int, layers: int) -> Value:
     x = graph.input("spectrogram", np.float32, 2)
     rows = graph.input("rows", np.int64, 1)
     positions = graph.input("positions", np.int64, 1)
-    bias = graph.input("audio_bias", np.float32, 1)
+    bias = graph.input("audio_bias", np.float32, 2)
     for name, stride in ("encoder.conv1", 1), ("encoder.conv2", 2):
         x = graph.gelu(graph.convolve(graph.op("Pad", x, [1, 0, 1, 0]), name, stride))
+    if graph.precision == "int8 blocks":
+        graph.precision = "int8 rows"  # the layers from here on take most time, and bear it
     places = graph.op("Gather", graph.weights["encoder.embed_positions.weight"], positions)
     x = graph.op("Add", graph.op("Gather", x, rows), places)
     for layer in range(layers):
@@ -52,11 +55,11 @@ def _encode(graph: Graph, heads: int, layers: int) -> Value:
 
 
 def _decode(graph: Graph, heads: int, layers: int) -> None:
-    """Give the logits that follow each of the new `tokens`, and the text's keys and values."""
+    """Give the logits that follow the `wanted` new `tokens`, and the text's keys and values."""
     tokens = graph.input("tokens", np.int64, 1)
     positions = graph.input("positions", np.int64, 1)
     text_bias = graph.input("text_bias", np.float32, 2)
-    audio_bias = graph.input("audio_bias", np.float32, 1)
+    audio_bias = graph.input("audio_bias", np.float32, 2)
     table = graph.weights["decoder.embed_tokens.weight"]
     words = graph.op("Cast", graph.op("Gather", table.astype(np.float16), tokens), to=1)
     places = graph.op("Gather", graph.weights["decoder.embed_positions.weight"], positions)
@@ -75,6 +78,7 @@ def _decode(graph: Graph, heads: int, layers: int) -> None:
         audio = [graph.input(f"audio_{part}{layer}", np.float32, 3) for part in "kv"]
         heard = graph.attend(normed, f"{name}.encoder_attn", heads, audio, audio_bias)
         x = _feed_forward(graph, graph.op("Add", x, heard), name)
+    x = graph.op("Gather", x, graph.input("wanted", np.int64, 1))
     graph.output("logits", graph.project(graph.norm(x, "decoder.layer_norm"), table))
 
 
