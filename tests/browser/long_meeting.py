@@ -1,8 +1,9 @@
-"""Three hours of made-up talk among 16 people, written straight into a server's store."""
+"""Hours of made-up talk among 16 people, written straight into a server's store."""
 
 import random
 import time
 from contextlib import closing
+from functools import cache
 
 from hearhear import events
 from hearhear.store.archive import Archive
@@ -17,24 +18,29 @@ NAMES = (  # noqa: SIM905
 _WORDS = "we should move the launch budget review design because customers need it first".split()  # noqa: SIM905
 
 
-def store_long_meeting(room):
-    """It is left running, as after a restart, so the server goes on with it."""
+def store_long_meeting(room, seconds=SECONDS, ended=False):
+    """Unless it has ended it is left running, as after a restart, so the server goes on with it."""
     catalogue, terms = room.client.catalogue, room.hosted["terms"]
-    started = time.time() - SECONDS
-    row = MeetingRow(room_id=room.hosted["id"], terms=terms, retention_days=30, started=started)
-    numbered = [each.model_copy(update={"seq": seq}) for seq, each in enumerate(_talk(), start=1)]
+    started = time.time() - seconds
+    row = MeetingRow(
+        room_id=room.hosted["id"], terms=terms, retention_days=30, started=started, ended=ended
+    )
     with closing(Archive(catalogue, catalogue.add(row))) as archive:
-        archive.keep(numbered)
-    return numbered
+        archive.rewrite(talk(seconds))
 
 
-def _talk():
+@cache
+def talk(seconds):
+    return list({(event.type, event.id): event for event in _talk(seconds)}.values())
+
+
+def _talk(seconds):
     dice = random.Random(0)
     for name in NAMES:
         yield events.Seat(id=name, speaker=name, connection="connected")
-    for start in range(0, SECONDS, 6):
+    for start in range(0, seconds, 6):
         speaker, *others = dice.sample(NAMES, len(NAMES))
-        point, is_key = f"u{start}", dice.random() < 0.3 or start + 6 >= SECONDS
+        point, is_key = f"u{start}", dice.random() < 0.3 or start + 6 >= seconds
         text = f"Point {start}: {' '.join(dice.choices(_WORDS, k=dice.randint(6, 30)))}."
         yield from _said(point, speaker, start, start + 3.5, text, is_key)
         labels = {name: dice.choices(["support", "oppose"], [4, 1])[0] for name in others[:2]}
