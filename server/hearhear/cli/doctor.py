@@ -1,0 +1,54 @@
+"""`hearhear doctor`"""
+
+import os
+import sys
+from collections.abc import Callable
+from typing import Annotated
+
+from typer import Option
+
+from hearhear.cli import network, options
+from hearhear.errors import UserError
+
+
+def doctor(
+    host: Annotated[
+        str | None, Option(help="The address to listen on.", show_default="127.0.0.1")
+    ] = None,
+    port: options.Port = options.DEFAULT_PORT,
+    data: options.Data = options.DEFAULT_DATA,
+    model: options.Model = None,
+    language: options.Language = "en",
+    recogniser: options.Recogniser = None,
+    device: options.Device = "auto",
+    lan: network.Lan = False,
+    cert: network.Cert = None,
+    key: network.Key = None,
+    public_url: network.PublicUrl = None,
+    media_host: network.MediaHost = None,
+    media_ports: network.MediaPorts = None,
+) -> None:
+    """Check that `serve` would work with these options. It downloads nothing."""
+    os.environ["HF_HUB_OFFLINE"] = "1"
+
+    from hearhear.cli import checkup
+
+    host = host or ("0.0.0.0" if lan else "127.0.0.1")
+    media_host = media_host or ("0.0.0.0" if public_url else host)
+    checks: dict[str, Callable[[], str]] = {
+        "models": lambda: checkup.models(model, language, recogniser, device),
+        "cameras": checkup.cameras,
+        "device": lambda: checkup.device(device),
+        "port": lambda: checkup.port(host, port),
+        "media": lambda: checkup.media_ports(media_host, media_ports),
+        "certificate": lambda: checkup.certificate(host, cert, key, public_url, lan=lan),
+        "disk": lambda: checkup.disk(data),
+    }
+    faults = 0
+    for name, check in checks.items():
+        try:
+            verdict, finding = "ok", check()
+        except UserError as error:
+            verdict, finding, faults = "FAULT", str(error), faults + 1
+        print(f"{verdict:6}{name:13}{finding}", flush=True)
+    sys.exit(bool(faults))
