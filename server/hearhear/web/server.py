@@ -1,5 +1,6 @@
 """Runs the app on a port."""
 
+import asyncio
 import errno
 import logging
 import os
@@ -15,9 +16,10 @@ from fastapi import FastAPI
 
 from hearhear.errors import UserError
 from hearhear.live.ice import resolve
+from hearhear.logs import log_as_json
+from hearhear.memory import trim_for_ever
 from hearhear.web.app import LARGEST_MESSAGE
 from hearhear.web.certificate import Certificate
-from hearhear.web.logs import log_as_json
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +38,7 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         address = resolve(host)
         family = socket.AF_INET6 if address.version == 6 else socket.AF_INET
-        return socket.create_server((str(address), port), family=family)
+        listener = socket.create_server((str(address), port), family=family)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise UserError(
@@ -45,6 +47,9 @@ def listen(host: str, port: int) -> socket.socket:
         raise UserError(
             f"Cannot listen on {host}:{port}: {error.strerror}. Check --host and --port."
         ) from error
+    # asyncio sets this only on its own sockets. Without it, answers and events can wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return listener
 
 
 def url_of(listener: socket.socket, *, secure: bool = False, wildcard: str = "127.0.0.1") -> str:
@@ -78,7 +83,10 @@ async def serve_until_stopped(server: uvicorn.Server, listener: socket.socket) -
     # Having shut down on one of these, uvicorn raises it again, which would end in a traceback.
     for stop in signal.SIGINT, signal.SIGTERM:
         signal.signal(stop, lambda *_: None)
-    await server.serve([listener])
+    async with asyncio.TaskGroup() as group:
+        trimmer = group.create_task(trim_for_ever())
+        await server.serve([listener])
+        trimmer.cancel()
     log.info("The server has stopped.")
 
 
