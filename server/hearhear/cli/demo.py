@@ -3,7 +3,11 @@
 from hearhear.cli import options
 
 
-def demo(port: options.Port = options.DEFAULT_PORT, browser: options.Browser = True) -> None:
+def demo(
+    port: options.Port = options.DEFAULT_PORT,
+    browser: options.Browser = True,
+    device: options.Device = "auto",
+) -> None:
     """Watch a scripted meeting in synthetic voices being analysed live, and join in."""
     import asyncio
 
@@ -21,7 +25,7 @@ def demo(port: options.Port = options.DEFAULT_PORT, browser: options.Browser = T
     from hearhear.web.tokens import new_token
 
     listener = listen("127.0.0.1", port)
-    models = Models.load()
+    models = Models.load(device=device)
     models.warm_up()
     recording = {person.name: encode(person) for person in find_people(shipped.folder("demo"))}
     policy = Policy(url_of(listener), Limits(recording=False, retention_days=0))

@@ -43,6 +43,7 @@ def serve(
     model: options.Model = None,
     language: options.Language = "en",
     recogniser: options.Recogniser = None,
+    device: options.Device = "auto",
     words_only: WordsOnly = False,
     recording: Recording = True,
     retention_days: RetentionDays = 30,
@@ -96,7 +97,8 @@ def serve(
         name = urlsplit(policy.url).hostname or ""
         certificate = Certificate.self_signed(data / "certificate.pem", name)
         print(f"Browsers will warn about its certificate, SHA-256 {certificate.fingerprint}")
-    models = replace(Models.load(model, language, recogniser), words_only=words_only)
+    models = replace(Models.load(model, language, recogniser, device), words_only=words_only)
+    print(models.device)
     models.warm_up()
     app = create_app(models, catalogue, gate, policy)
 

@@ -1,4 +1,4 @@
-"""Lays one person's audio, as it arrives from the network, on the meeting's clock."""
+"""Lays one person's sound on the meeting's clock."""
 
 from collections import deque
 
@@ -8,61 +8,58 @@ from hearhear.audio.voice import FRAME_SAMPLES
 from hearhear.signals import SAMPLE_RATE, Samples
 
 _SLACK = SAMPLE_RATE // 100  # timestamps and the resampler disagree by less than this
-_MOST_AHEAD = SAMPLE_RATE // 25
+_MOST_BEHIND = 6 * _SLACK  # past this, even speech is parted to put it in its place
+_MOST_AHEAD = 4 * _SLACK
 _MOST_BUFFERED = 30 * SAMPLE_RATE
 _QUIET_RATIO = 4
-_NOISE_PACKETS = 200
+_NOISE_PACKETS = 100
 
 
 class Channel:
     """Positions are samples from the meeting's start.
 
-    Late audio is moved forward rather than lost. The channel then runs ahead of the clock, as it
+    Late sound is moved forward rather than lost. The channel then runs ahead of the clock, as it
     also does when the sender's clock is fast, and quiet packets are dropped until it is back.
     """
 
     def __init__(self, position: int) -> None:
-        self._buffer: Samples = np.empty(0, np.float32)
-        self._position = position
-        self._offset: int | None = None
+        self._pieces: deque[tuple[int, Samples]] = deque()
+        self._position = self._end = position
         self._peaks: deque[float] = deque(maxlen=_NOISE_PACKETS)
 
     @property
     def has_frame(self) -> bool:
-        return len(self._buffer) >= FRAME_SAMPLES
+        return self._end >= self._position + FRAME_SAMPLES
 
-    def write(self, samples: Samples, stream_time: float, now: float) -> None:
-        """`now` is the meeting's time at which a punctual packet would end."""
-        if not len(samples):
+    def write(self, samples: Samples, *, due: float, arrival: float, jitter: float) -> None:
+        """They came at `arrival`, and on the quickest path would have come at `due`."""
+        self._peaks.append(float(np.abs(samples).max()))
+        start = max(self._end, self._position)
+        behind = round(due * SAMPLE_RATE) - len(samples) - start
+        ahead = start + len(samples) - round((arrival + jitter / 2) * SAMPLE_RATE)
+        if behind > _MOST_BEHIND or (behind > _SLACK and self._is_quiet):
+            start += behind
+        elif ahead > _MOST_BUFFERED or (ahead > _MOST_AHEAD and self._is_quiet):
             return
-        punctual = round(now * SAMPLE_RATE) - len(samples)
-        stamp = round(stream_time * SAMPLE_RATE)
-        end = self._position + len(self._buffer)
-        if self._offset is None:
-            self._offset = punctual - stamp
-        # Loss and DTX leave holes, but no hole can reach into the future.
-        start = min(stamp + self._offset, punctual)
-        hole = start - end if start - end > _SLACK else 0
-        self._offset = end + hole - stamp
+        self._pieces.append((start, samples))
+        self._end = start + len(samples)
 
-        peak = float(np.abs(samples).max())
-        self._peaks.append(peak)
-        lead = end - punctual
-        if lead > _MOST_BUFFERED or (lead > _MOST_AHEAD and self._is_quiet(peak)):
-            self._offset -= len(samples)
-            return
-        if lead < -_MOST_AHEAD and not hole and self._is_quiet(peak):
-            hole = _SLACK  # a slow clock, or a slower network than at first
-            self._offset += hole
-        self._buffer = np.concatenate([self._buffer, np.zeros(hole, np.float32), samples])
+    def read(self) -> Samples | None:
+        """The next frame, or None if no part of it came."""
+        first, frame = self._position, None
+        self._position = last = first + FRAME_SAMPLES
+        while self._pieces and self._pieces[0][0] < last:
+            start, samples = self._pieces[0]
+            if frame is None:
+                frame = np.zeros(FRAME_SAMPLES, np.float32)
+            part, at = samples[max(first - start, 0) : last - start], max(start - first, 0)
+            frame[at : at + len(part)] = part
+            if start + len(samples) > last:
+                break
+            self._pieces.popleft()
+        return frame
 
-    def read(self) -> Samples:
-        """The next frame, with silence for what has not come."""
-        frame, self._buffer = self._buffer[:FRAME_SAMPLES], self._buffer[FRAME_SAMPLES:]
-        self._position += FRAME_SAMPLES
-        return (
-            frame if len(frame) == FRAME_SAMPLES else np.pad(frame, (0, FRAME_SAMPLES - len(frame)))
-        )
-
-    def _is_quiet(self, peak: float) -> bool:
+    @property
+    def _is_quiet(self) -> bool:
+        peak = self._peaks[-1]
         return peak <= _QUIET_RATIO * min(self._peaks) or peak < max(self._peaks) / 100

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 
 from hearhear.errors import UserError
 from hearhear.events import Label
+from hearhear.pipeline.pipeline import MOST_PEOPLE
 
 
 class ForbiddenError(UserError):
@@ -21,6 +22,15 @@ def one_line(text: str) -> str:
 
 
 Text = Annotated[str, StringConstraints(max_length=1000), AfterValidator(one_line)]
+Name = Annotated[
+    str, StringConstraints(max_length=80), AfterValidator(one_line), Field(pattern=r"\S")
+]
+
+
+def _distinct(names: tuple[str, ...]) -> tuple[str, ...]:
+    if len(set(names)) < len(names):
+        raise ValueError("nobody can sit in two places")
+    return names
 
 
 class BaseCommand(BaseModel):
@@ -82,6 +92,15 @@ class SetSensitivity(BaseCommand):
     value: float = Field(ge=0, le=1)
 
 
+class SetSeating(BaseCommand):
+    """Say who sits where, so that a gaze can have a target. No names clear it."""
+
+    type: Literal["seating"] = "seating"
+    order: Annotated[tuple[Name, ...], AfterValidator(_distinct)] = Field(
+        max_length=MOST_PEOPLE, description="Names clockwise round the table, seen from above."
+    )
+
+
 class SetRecord(BaseCommand):
     """Go off the record, or back on."""
 
@@ -103,6 +122,16 @@ class End(BaseCommand):
 
 
 Command = Annotated[
-    Reword | Answer | SetDevices | Leave | Ask | Pin | SetSensitivity | SetRecord | Remove | End,
+    Reword
+    | Answer
+    | SetDevices
+    | Leave
+    | Ask
+    | Pin
+    | SetSensitivity
+    | SetSeating
+    | SetRecord
+    | Remove
+    | End,
     Field(discriminator="type"),
 ]

@@ -1,11 +1,12 @@
-"""Numbers a room's events, and has them kept before anyone sees them."""
+"""Numbers a meeting's events, and has them kept before anyone sees them."""
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from itertools import count
 from typing import Protocol
 
+from hearhear import metrics
 from hearhear.events import Event, Health
 from hearhear.live.log import EventLog
 
@@ -16,7 +17,11 @@ _MOST_UNKEPT_EVENTS = 100_000
 
 class Keeper(Protocol):
     def keep(self, events: Sequence[Event]) -> None:
-        """It may block, and raises if it cannot."""
+        """They are final. It may block, and raises if it cannot."""
+
+
+def is_final(event: Event) -> bool:
+    return getattr(event, "final", True)
 
 
 class Journal:
@@ -24,40 +29,38 @@ class Journal:
         self.log = EventLog()
         self.log.extend(earlier)
         self._keeper = keeper
-        self._seq = count(last_seq + 1)
-        self._events: list[Event] = []
+        self._seq = count(max([last_seq, *(event.seq for event in earlier)]) + 1)
         self._unkept: list[Event] = []
         self._is_failing = False
 
-    def add(self, *events: Event) -> None:
-        self._events += [event.model_copy(update={"seq": next(self._seq)}) for event in events]
+    def mended(self) -> list[Health]:
+        """A new room has none of the last one's faults."""
+        self._is_failing = False
+        faults = (e for e in self.log.since(0) if isinstance(e, Health) and e.state != "ok")
+        mended = {"state": "ok", "message": "The meeting has resumed."}
+        return [fault.model_copy(update=mended) for fault in faults]
 
-    async def publish(self, before_strike: Callable[[], Awaitable[None]]) -> None:
+    async def publish(self, events: Sequence[Event]) -> None:
         """A disk that fails does not stop the meeting. Its events are kept once it mends."""
-        if not self._events:
-            return
-        events, self._events = self._events, []
-        if any(map(self._is_strike, events)):
-            await before_strike()
-        self._unkept = self._unkept[-_MOST_UNKEPT_EVENTS:] + events
+        numbered = [event.model_copy(update={"seq": next(self._seq)}) for event in events]
+        self._unkept = self._unkept[-_MOST_UNKEPT_EVENTS:] + list(filter(is_final, numbered))
+        news = await self._keep() if self._unkept else None
+        self.log.extend(numbered)
+        if news:
+            await self.publish([news])
+
+    async def _keep(self) -> Health | None:
+        was_failing = self._is_failing
         try:
-            await asyncio.to_thread(self._keeper.keep, self._unkept)
-        except Exception as error:
-            self._note_failure(error)
-        else:
-            self._unkept = []
-            if self._is_failing:
-                self._is_failing = False
-                self.add(Health(id="store", state="ok", message="The meeting is being saved."))
-        self.log.extend(events)
-
-    def _is_strike(self, event: Event) -> bool:
-        earlier = self.log.get(event.type, event.id)
-        return event.type == "utterance" and not event.text and getattr(earlier, "final", False)
-
-    def _note_failure(self, error: Exception) -> None:
-        if not self._is_failing:
+            with metrics.DELAY.labels("store").time():
+                await asyncio.to_thread(self._keeper.keep, self._unkept)
+        except Exception:
             self._is_failing = True
-            log.error("Cannot save a meeting: %s", error)
+            if was_failing:
+                return None
+            log.exception("Cannot save a meeting.")
             message = "The meeting goes on, but cannot be saved. The server's disk may be full."
-            self.add(Health(id="store", state="broken", message=message))
+            return Health(id="store", state="broken", message=message)
+        self._unkept, self._is_failing = [], False
+        saved = Health(id="store", state="ok", message="The meeting is being saved.")
+        return saved if was_failing else None

@@ -1,51 +1,54 @@
 """The server's end of one participant's WebRTC connection. It only receives."""
 
 import asyncio
+import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 
-import av
-from aiortc import MediaStreamTrack, RTCSessionDescription
-from aiortc.mediastreams import MediaStreamError
+from aiortc import RTCRtpCodecParameters, RTCRtpReceiver, RTCSessionDescription
+from aiortc.jitterbuffer import JitterFrame
 
 from hearhear.errors import UserError
-from hearhear.live.channel import Channel
+from hearhear.live import taps
+from hearhear.live.allowance import Allowance
 from hearhear.live.ice import MediaNetwork, peer_connection, without_candidates
-from hearhear.signals import Picture
-from hearhear.sources.media import Downmixer, upright_pixels
+from hearhear.live.microphone import Microphone
+from hearhear.live.webcam import Webcam
 
-# aiortc's jitter buffer holds audio back for this long.
-AUDIO_HELD_SECONDS = 0.08
+# Each packet costs the same however little it holds. This halves the browsers' usual number.
+PACKET_MILLISECONDS = 40
+OPUS_BITS_PER_SECOND = 32_000
+MOST_PACKETS_PER_SECOND = 1000  # a page sends about 60
+CONNECT_SECONDS = 20  # aiortc itself would wait for more candidates for ever
 
-_CONNECT_SECONDS = 20  # aiortc itself would wait for more candidates for ever
-_MOST_VIDEO_LAG_SECONDS = 0.5
+_BURST_SECONDS = 3
+# No DTX: the noise between words is what speech and crosstalk are measured against.
+_OPUS_WISHES = f"maxplaybackrate=16000;maxaveragebitrate={OPUS_BITS_PER_SECOND};stereo=0"
 
 
 class Receiver:
-    def __init__(self, clock: Callable[[], float]) -> None:
-        self._clock = clock
-        self.last_packet = clock()
-        self._peer = peer_connection()
-        self._settled = asyncio.Event()
-        self._over = asyncio.Event()
-        self._tracks: list[MediaStreamTrack] = []
-        self._peer.on("track", self._tracks.append)
-        self._peer.on("connectionstatechange", self._note_state)
+    """Media goes to `microphone` and `webcam`, while there are any."""
 
-    @property
-    def has_camera(self) -> bool:
-        return len(self._tracks) > 1
+    def __init__(self, clock: Callable[[], float], on_sound: Callable[[], None]) -> None:
+        self._clock = clock
+        self._on_sound = on_sound
+        self._allowance = Allowance(MOST_PACKETS_PER_SECOND, _BURST_SECONDS)
+        self._settled = asyncio.Event()
+        self._peer = peer_connection()
+        self._peer.on("connectionstatechange", self._note_state)
+        self.microphone: Microphone | None = None
+        self.webcam: Webcam | None = None
+        self.has_camera = False
+        self.last_packet = clock()
+        self.over = asyncio.Event()
+        self.reason = ""
 
     async def answer(self, offer: str, network: MediaNetwork, *, words_only: bool) -> str:
         try:
-            description = RTCSessionDescription(without_candidates(offer), "offer")
-            await self._peer.setRemoteDescription(description)
-            if sorted(track.kind for track in self._tracks) not in (["audio"], ["audio", "video"]):
-                raise ValueError("it must send one microphone, and at most one camera")
+            await self._accept(offer)
             if words_only and self.has_camera:
                 raise ValueError("this room is words only, and takes no camera")
-            return await network.describe(self._peer, await self._peer.createAnswer(), offer)
+            sdp = await network.describe(self._peer, await self._peer.createAnswer(), offer)
         # aiortc's parser meets bad input with assertions and lookup errors too.
         except Exception as error:
             await self.close()
@@ -53,57 +56,64 @@ class Receiver:
                 raise
             cause = str(error) or "it is not valid SDP"
             raise UserError(f"The WebRTC offer cannot be used: {cause}.") from error
+        wishes = rf"\g<0>a=fmtp:\1 {_OPUS_WISHES}\r\na=ptime:{PACKET_MILLISECONDS}\r\n"
+        return re.sub(r"a=rtpmap:(\d+) opus/.*\n", wishes, sdp)
 
     async def connect(self) -> bool:
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._settled.wait(), _CONNECT_SECONDS)
-        return self._settled.is_set() and not self._over.is_set()
-
-    async def deliver(self, channel: Channel, see: Callable[[float, Picture], None]) -> None:
-        """Until the peer goes, or `hang_up` is called."""
-        async with asyncio.TaskGroup() as group:
-            readers = [
-                group.create_task(
-                    self._listen(track, channel)
-                    if track.kind == "audio"
-                    else self._watch(track, see)
-                )
-                for track in self._tracks
-            ]
-            await self._over.wait()
-            for reader in readers:
-                reader.cancel()
+            await asyncio.wait_for(self._settled.wait(), CONNECT_SECONDS)
+        if not self._settled.is_set():
+            self.hang_up("Their sound never reached the server. A firewall may be blocking UDP.")
+        return not self.over.is_set()
 
     async def close(self) -> None:
         await self._peer.close()
 
-    def hang_up(self) -> None:
-        self._over.set()
-        self._settled.set()
+    def hang_up(self, reason: str = "") -> None:
+        if not self.over.is_set():
+            self.reason = reason
+            self.over.set()
+            self._settled.set()
+
+    async def _accept(self, offer: str) -> None:
+        codecs = RTCRtpReceiver.getCapabilities("audio")
+        assert codecs
+        opus = [codec for codec in codecs.codecs if codec.name == "opus"]
+        self._peer.addTransceiver("audio", "recvonly").setCodecPreferences(opus)
+        # Counted before aiortc makes a transport for each.
+        kinds = sorted(re.findall(r"^m=(\S*)", "\n".join(offer.splitlines()), re.MULTILINE))
+        if kinds not in (["audio"], ["audio", "video"]):
+            raise ValueError("it must send one microphone, and at most one camera")
+        description = RTCSessionDescription(without_candidates(offer), "offer")
+        await self._peer.setRemoteDescription(description)
+        receivers = {each.track.kind: each for each in self._peer.getReceivers() if each.track}
+        if "audio" not in receivers:
+            raise ValueError("it must send a microphone, in Opus")
+        taps.tap_packets(receivers["audio"], self._hear)
+        if camera := receivers.get("video"):
+            self.has_camera = True
+            taps.tap_frames(camera, self._watch)
+        for transport in {each.transport for each in self._peer.getReceivers()}:
+            taps.tap_datagrams(transport, self._admits)
 
     def _note_state(self) -> None:
         if self._peer.connectionState == "connected":
-            self.last_packet = self._clock()
             self._settled.set()
-        elif self._peer.connectionState in ("failed", "closed"):
-            self.hang_up()
+        elif self._peer.connectionState == "failed":
+            self.hang_up("The connection failed.")
+        elif self._peer.connectionState == "closed":
+            self.hang_up("Their browser closed the connection.")
 
-    async def _listen(self, track: MediaStreamTrack, channel: Channel) -> None:
-        downmixer = Downmixer()
-        with suppress(MediaStreamError):
-            while isinstance(frame := await track.recv(), av.AudioFrame):
-                now = self._clock() - AUDIO_HELD_SECONDS
-                self.last_packet = now
-                channel.write(downmixer.convert(frame), frame.time or 0, now)
-        self.hang_up()
+    def _admits(self) -> bool:
+        self.last_packet = self._clock()
+        if not self._allowance.take():
+            self.hang_up(f"They sent more than {MOST_PACKETS_PER_SECOND} packets a second.")
+        return not self.over.is_set()
 
-    async def _watch(self, track: MediaStreamTrack, see: Callable[[float, Picture], None]) -> None:
-        offset = float("inf")
-        with suppress(MediaStreamError):
-            while isinstance(frame := await track.recv(), av.VideoFrame):
-                # Timestamps space the frames better than arrivals do, unless the clock restarts.
-                stamp = frame.time or 0
-                arrival = self._clock() - stamp
-                if not 0 <= arrival - offset < _MOST_VIDEO_LAG_SECONDS:
-                    offset = arrival
-                see(stamp + offset, partial(upright_pixels, frame))
+    def _hear(self, timestamp: int, payload: bytes) -> None:
+        if self.microphone:
+            self.microphone.receive(timestamp, payload, self._clock())
+            self._on_sound()
+
+    def _watch(self, codec: RTCRtpCodecParameters, frames: list[JitterFrame], lost: bool) -> bool:
+        return bool(self.webcam and self.webcam.receive(codec, frames, lost, self._clock()))

@@ -17,7 +17,7 @@ _MOST_SOUNDS = 16 * 50 * 30  # half a minute of a full room
 _MOST_PICTURES = 500
 
 Sound = tuple[str, float, Samples]
-"""A speaker, a time, and their audio from then on."""
+"""The owner of a file, a time, and their audio from then on."""
 
 Sight = tuple[str, float, Picture]
 Piece = TypeVar("Piece")
@@ -50,24 +50,46 @@ class _Reel(Generic[Piece]):
 
 
 class Recorder:
-    def __init__(self, keeper: MediaKeeper, announce: Callable[[Health], None]) -> None:
+    """`owners` names the files of each person who agrees. With no keeper there can be none."""
+
+    def __init__(
+        self,
+        keeper: MediaKeeper | None,
+        owners: Mapping[str, str],
+        announce: Callable[[Health], None],
+    ) -> None:
         self._announce = announce
-        self._sound = _Reel(keeper.record_sound, _MOST_SOUNDS)
-        self._film = _Reel(keeper.record_film, _MOST_PICTURES)
+        self._keeper = keeper
+        self._owners = dict(owners) if keeper else {}
+        self._sound: _Reel[Sound] = _Reel(keeper.record_sound if keeper else _discard, _MOST_SOUNDS)
+        self._film: _Reel[Sight] = _Reel(keeper.record_film if keeper else _discard, _MOST_PICTURES)
         self._stopped = asyncio.Event()
         self._is_failing = False
 
+    def __contains__(self, speaker: str) -> bool:
+        return speaker in self._owners
+
+    async def set_owner(self, speaker: str, owner: str | None) -> None:
+        if owner and self._keeper:
+            self._owners[speaker] = owner
+        elif self._owners.pop(speaker, None):
+            await self.flush()  # so that no write can follow the erasure
+
     def hear(self, time: float, frames: Mapping[str, Samples]) -> None:
-        self._sound.waiting += [(speaker, time, frame) for speaker, frame in frames.items()]
+        for speaker in self._owners.keys() & frames.keys():
+            self._sound.waiting.append((self._owners[speaker], time, frames[speaker]))
 
     def see(self, speaker: str, time: float, picture: Picture) -> None:
-        self._film.waiting.append((speaker, time, picture))
+        if speaker in self._owners:
+            self._film.waiting.append((self._owners[speaker], time, picture))
 
     def stop(self) -> None:
         self._stopped.set()
 
     async def run(self) -> None:
         """Each reel has its own loop, so that encoding delays neither sound nor captions."""
+        if not self._keeper:
+            return
         async with asyncio.TaskGroup() as group:
             group.create_task(self._turn(self._sound))
             group.create_task(self._turn(self._film))
@@ -91,8 +113,12 @@ class Recorder:
             return
         self._is_failing = bool(error)
         if error:
-            log.error("Cannot record a meeting: %s", error)
+            log.error("Cannot record a meeting.", exc_info=error)
             message = "Recording has stopped: the server's disk may be full. The meeting goes on."
             self._announce(Health(id="recording", state="broken", message=message))
         else:
             self._announce(Health(id="recording", state="ok", message="Recording has resumed."))
+
+
+def _discard(_: object) -> None:
+    pass

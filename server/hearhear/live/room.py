@@ -1,113 +1,94 @@
-"""A live meeting: offers and commands in, events out."""
+"""A live meeting in this process: offers and commands in, events out."""
 
 import asyncio
 import secrets
 import time
-from collections.abc import AsyncIterator, Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
 
 from hearhear.audio.voice import FRAME_SECONDS
 from hearhear.errors import UserError
-from hearhear.events import Chair, Event, Seat, Utterance
+from hearhear.events import Chair, Event, Participant, Seat, Stance, Utterance
 from hearhear.live import commands
-from hearhear.live.ice import MediaNetwork
-from hearhear.live.journal import Journal, Keeper
-from hearhear.live.receiver import AUDIO_HELD_SECONDS, Receiver
-from hearhear.live.recorder import MediaKeeper, Recorder
+from hearhear.live.receiver import Receiver
+from hearhear.live.recorder import Recorder
 from hearhear.live.seats import Seats
-from hearhear.meeting.commands import Asked, Confirmed, Reworded, Sensitivity
+from hearhear.live.venue import Publish, Setup
+from hearhear.meeting.commands import Asked, Confirmed, Reworded, Seating, Sensitivity
+from hearhear.meeting.observations import Left
 from hearhear.pipeline import Models, Pipeline, Resume
-from hearhear.pipeline.pipeline import MOST_PEOPLE
+from hearhear.pipeline.pending import Finding
 
 FACILITATOR = "Facilitator"  # the speaker of a typed statement
 EMPTY_SECONDS = 600  # a meeting with nobody in it for this long is over
 
 _LONGEST_SECONDS = 24 * 3600
 _PATIENCE_SECONDS = 0.15  # how long the room waits for a late channel
-# Provisional events are not stored, so after a restart the last numbers used are unknown.
-# Numbering goes on from these rates times the clock, which no meeting reaches.
-_MOST_EVENTS_PER_SECOND = 1000
+# Provisional utterances are not stored, so after a restart the last number used is unknown.
+# Numbering goes on from this rate times the clock, which no meeting reaches.
 _MOST_UTTERANCES_PER_SECOND = 100
 
 
-@dataclass(frozen=True, slots=True)
-class Setup:
-    """`time` and `earlier` continue a meeting that a restart of the server cut off."""
+class LiveRoom:
+    """Nothing polls: packets move it on, and a finished model job sends its events at once."""
 
-    network: MediaNetwork
-    words_only: bool = False
-    vocabulary: Sequence[str] = ()
-    most_people: int = MOST_PEOPLE
-    time: float = 0
-    earlier: Sequence[Event] = ()
-
-
-class Store(Keeper, MediaKeeper, Protocol):
-    """Where a room's events and media go."""
-
-
-class Room:
-    def __init__(self, models: Models, setup: Setup, keeper: Store) -> None:
+    def __init__(self, models: Models, setup: Setup) -> None:
         self._setup = setup
-        self._began = time.monotonic() - setup.time
+        numbered = round(setup.time * _MOST_UTTERANCES_PER_SECOND)
         self._pipeline = Pipeline(
-            models,
+            replace(models, words_only=True) if setup.words_only else models,
             live=True,
-            words_only=setup.words_only,
             vocabulary=setup.vocabulary,
-            resume=Resume(setup.time, utterances=round(setup.time * _MOST_UTTERANCES_PER_SECOND)),
+            resume=Resume(setup.time, numbered, setup.earlier),
+            on_ready=self._wake_from_thread,
         )
-        used = [round(setup.time * _MOST_EVENTS_PER_SECOND), *(e.seq for e in setup.earlier)]
-        self._journal = Journal(keeper, setup.earlier, max(used))
-        self._inherited = {event.id for event in setup.earlier if event.type == "utterance"}
-        seats = [event for event in setup.earlier if event.type == "seat"]
-        self._recorder = Recorder(keeper, self._journal.add)
-        self._seats = Seats(
-            self._pipeline, self._recorder, self._journal.add, setup.most_people, seats
-        )
-        self._chair = next((event for event in setup.earlier if event.type == "chair"), Chair())
-        self._set_chair(question=None)
-        faults = (event for event in setup.earlier if event.type == "health")
-        mended = {"state": "ok", "message": "The server has restarted."}
-        self._journal.add(*(fault.model_copy(update=mended) for fault in faults))
-        self._pipeline.tell(Sensitivity(self._chair.sensitivity))
+        self._loop: asyncio.AbstractEventLoop | None = None
         self._tasks = asyncio.TaskGroup()
+        self._woken, self._has_news = asyncio.Event(), asyncio.Event()
+        self._findings: list[Finding] = []
+        self._announced: list[Event] = []
+        self._utterances: dict[str, Utterance] = {}
+        self._answered: set[tuple[str, str]] = set()
+        self._remember(setup.earlier)
+        self._recorder = Recorder(setup.media, setup.recorded, self._announce)
+        seats = [event for event in setup.earlier if isinstance(event, Seat)]
+        self._seats = Seats(
+            self._pipeline, self._recorder, self._announce, setup.most_people, seats
+        )
+        present = (e for e in setup.earlier if isinstance(e, Participant) and e.present)
+        self._pipeline.tell(*(Left(each.speaker) for each in present))
+        chairs = (event for event in setup.earlier if isinstance(event, Chair))
+        self._chair = next(chairs, Chair(seating=tuple(dict.fromkeys(setup.seating))))
+        self._pipeline.tell(Sensitivity(self._chair.sensitivity), Seating(self._chair.seating))
+        self._set_chair()
+        self._began = time.monotonic() - setup.time
         self._occupied = setup.time
-        self._stopping = False
-        self.ended = False
+        self._stopping = self._ended = self._is_deaf = False
 
-    def clock(self) -> float:
-        """Seconds from the meeting's start."""
-        return time.monotonic() - self._began
+    async def run(self, publish: Publish) -> bool:
+        self._loop = asyncio.get_running_loop()
+        try:
+            async with self._tasks:
+                self._tasks.create_task(self._recorder.run())
+                self._tasks.create_task(self._tell(publish))
+                await self._listen()
+        finally:
+            self._stopping = True
+        return self._ended
 
-    def snapshot(self) -> list[Event]:
-        return self._journal.log.since(0)
-
-    def events(self, after: int = 0) -> AsyncIterator[list[Event]]:
-        return self._journal.log.follow(after)
-
-    def is_connected(self, speaker: str) -> bool:
-        return self._seats.has_line(speaker)
-
-    def suspend(self) -> None:
-        """Stop without ending the meeting, so that it can go on after a restart."""
-        self._stopping = True
-
-    async def connect(
-        self, speaker: str, offer: str, *, muted: bool, camera: bool, recorded: bool
-    ) -> str:
-        """Give the answer to someone's WebRTC offer."""
-        receiver = Receiver(self.clock)
+    async def connect(self, speaker: str, offer: str, muted: bool, camera: bool) -> str:
+        receiver = Receiver(self._clock, self._note_sound)
         sdp = await receiver.answer(offer, self._setup.network, words_only=self._setup.words_only)
         seat = Seat(
             id=speaker,
             speaker=speaker,
             connection="connecting",
-            joined=self.clock(),
+            joined=self._clock(),
             muted=muted,
             camera=camera and receiver.has_camera,
-            recorded=recorded,
+            recorded=speaker in self._recorder,
         )
         try:
             self._check_running()
@@ -117,8 +98,20 @@ class Room:
             raise
         return sdp
 
-    def command(self, command: commands.Command, by: str | None = None) -> None:
-        """`by` is the participant who gives it, or None for a facilitator."""
+    async def is_connected(self, speaker: str) -> bool:
+        return self._seats.has_line(speaker)
+
+    async def record(self, speaker: str, owner: str | None) -> None:
+        await self._recorder.set_owner(speaker, owner)
+        if speaker in self._seats:
+            self._seats.update(speaker, recorded=speaker in self._recorder)
+
+    async def suspend(self) -> None:
+        self._stop(end=False)
+
+    async def command(self, command: commands.Command, by: str | None) -> None:
+        if isinstance(command, commands.Reword) and not command.text:
+            await self._recorder.flush()  # a strike can erase only what has been written
         self._check_running()
         self._check_allowed(command, by)
         match command:
@@ -137,53 +130,104 @@ class Room:
                 self._set_chair(question=(asked := f"q{secrets.token_hex(4)}"))
                 self._pipeline.tell(Asked(asked, FACILITATOR, self._pipeline.time, text))
             case commands.Pin(statement=statement):
-                self._set_chair(question=None if statement is None else self._votable(statement).id)
+                self._set_chair(question=None if statement is None else self._said(statement).id)
             case commands.SetSensitivity(value=value):
                 self._set_chair(sensitivity=value)
                 self._pipeline.tell(Sensitivity(value))
+            case commands.SetSeating(order=order):
+                self._set_chair(seating=order)
+                self._pipeline.tell(Seating(order))
             case commands.SetRecord(on=on):
                 self._set_chair(on_record=on)
             case commands.End():
-                self._stopping = self.ended = True
+                self._stop(end=True)
+        self._woken.set()
 
-    async def run(self) -> None:
-        """Runs until it is ended or suspended, and all that was said has been analysed."""
-        try:
-            async with self._tasks:
-                self._tasks.create_task(self._recorder.run())
-                while not self._stopping:
-                    await self._tick()
-                self._seats.hang_up_all("left" if self.ended else "lost")
-                while not self._seats.is_empty:
-                    await self._tick()
-                self._recorder.stop()
-            self._pipeline.stop()
-            self._journal.add(*await asyncio.to_thread(self._pipeline.finish))
-            self._set_chair(question=None)
-            await self._journal.publish(self._recorder.flush)
-        finally:
-            self._stopping = True
-            self._journal.log.close()
+    def _clock(self) -> float:
+        return time.monotonic() - self._began
 
-    async def _tick(self) -> None:
-        await asyncio.sleep(FRAME_SECONDS)
-        self._seats.check_connections(now := self.clock())
-        while self._frame_is_due():
+    async def _listen(self) -> None:
+        while not (self._stopping and self._seats.is_empty):
+            overdue = self._pipeline.time + FRAME_SECONDS + _PATIENCE_SECONDS
+            assert self._loop
+            alarm = self._loop.call_later(overdue - self._clock(), self._woken.set)
+            await self._woken.wait()
+            alarm.cancel()
+            self._woken.clear()
+            self._advance(self._clock())
+        self._recorder.stop()
+        self._pipeline.stop()
+        self._is_deaf = True
+        self._has_news.set()
+
+    def _advance(self, now: float) -> None:
+        self._seats.check_connections(now)
+        while self._frame_is_due(now):
             frames = self._seats.read()
-            recorded = {name: frames[name] for name in filter(self._seats.is_recorded, frames)}
-            self._recorder.hear(self._pipeline.time, recorded)
+            self._recorder.hear(self._pipeline.time, frames)
             self._pipeline.hear(frames)
         if findings := self._pipeline.collect():
-            self._journal.add(*await asyncio.to_thread(self._pipeline.digest, findings))
-        await self._journal.publish(self._recorder.flush)
+            self._findings += findings
+            self._has_news.set()
         if not self._seats.is_empty:
             self._occupied = now
         if now - self._occupied > EMPTY_SECONDS or now > _LONGEST_SECONDS:
-            self._stopping = self.ended = True
+            self._stop(end=True)
 
-    def _frame_is_due(self) -> bool:
-        overdue = self.clock() - AUDIO_HELD_SECONDS - self._pipeline.time - FRAME_SECONDS
-        return overdue >= (0 if self._seats.all_have_frames else _PATIENCE_SECONDS)
+    def _frame_is_due(self, now: float) -> bool:
+        lag = now - self._pipeline.time
+        is_overdue = lag >= FRAME_SECONDS + _PATIENCE_SECONDS
+        return is_overdue or (lag >= FRAME_SECONDS / 2 and not self._seats.is_awaiting_sound(now))
+
+    def _note_sound(self) -> None:
+        if self._frame_is_due(self._clock()):
+            self._woken.set()
+
+    def _wake_from_thread(self) -> None:
+        if self._loop:
+            with suppress(RuntimeError):  # the server has stopped
+                self._loop.call_soon_threadsafe(self._woken.set)
+
+    async def _tell(self, publish: Publish) -> None:
+        # A thread of its own, so that no room's bundle or disk can hold up another's.
+        thread, run = ThreadPoolExecutor(1, "meeting"), asyncio.get_running_loop().run_in_executor
+        try:
+            while not self._is_deaf or self._findings:
+                await self._has_news.wait()
+                self._has_news.clear()
+                findings, self._findings = self._findings, []
+                await self._send(publish, [])
+                if findings:
+                    await self._send(publish, await run(thread, self._pipeline.digest, findings))
+            last = await run(thread, self._pipeline.finish)
+            await self._recorder.flush()
+            self._set_chair(question=None if self._ended else self._chair.question)
+            await self._send(publish, last)
+        finally:
+            thread.shutdown(wait=False)
+
+    async def _send(self, publish: Publish, found: list[Event]) -> None:
+        events, self._announced = [*self._announced, *found], []
+        if events:
+            self._remember(events)
+            await publish(events)
+
+    def _announce(self, event: Event) -> None:
+        self._announced.append(event)
+        self._has_news.set()
+
+    def _remember(self, events: Iterable[Event]) -> None:
+        """What commands are checked against."""
+        for event in events:
+            if isinstance(event, Utterance) and event.final:
+                self._utterances[event.id] = event
+            elif isinstance(event, Stance):
+                self._answered.add((event.speaker, event.statement))
+
+    def _stop(self, *, end: bool) -> None:
+        self._stopping, self._ended = True, self._ended or end
+        self._seats.hang_up_all("left" if self._ended else "lost")
+        self._woken.set()
 
     def _check_running(self) -> None:
         if self._stopping:
@@ -198,10 +242,7 @@ class Room:
                 pass
             case commands.Answer(speaker=speaker, statement=id) if speaker == by:
                 # An answer is shown with its statement, so any other would reveal the transcript.
-                answered = (
-                    e.statement for e in self.snapshot() if e.type == "stance" and e.speaker == by
-                )
-                if id != self._chair.question and id not in answered:
+                if id != self._chair.question and (speaker, id) not in self._answered:
                     raise commands.ForbiddenError("That statement is not open for a vote.")
             case commands.Reword(utterance=id) if self._said(id).speaker == by:
                 pass
@@ -209,15 +250,12 @@ class Room:
                 raise commands.ForbiddenError("Only the facilitator can do that.")
 
     def _reword(self, utterance: Utterance, text: str) -> None:
-        if utterance.id in self._inherited:
-            self._journal.add(utterance.model_copy(update={"text": text}))
-        else:
-            self._pipeline.tell(Reworded(utterance.id, text))
+        self._pipeline.tell(Reworded(utterance.id, text))
         if not text and utterance.id == self._chair.question:
             self._set_chair(question=None)
 
     def _answer(self, answer: commands.Answer) -> None:
-        speaker, statement = self._seated(answer.speaker), self._votable(answer.statement)
+        speaker, statement = self._seated(answer.speaker), self._said(answer.statement)
         if statement.speaker == speaker:
             raise UserError(f"That statement is {speaker}'s own, so they cannot answer it.")
         if answer.response is not None and self._said(answer.response).speaker != speaker:
@@ -227,7 +265,7 @@ class Room:
     def _set_chair(self, **changes: object) -> None:
         self._chair = self._chair.model_copy(update=changes)
         self._seats.on_record = self._chair.on_record
-        self._journal.add(self._chair)
+        self._announce(self._chair)
 
     def _seated(self, speaker: str) -> str:
         if speaker not in self._seats:
@@ -235,12 +273,7 @@ class Room:
         return speaker
 
     def _said(self, id: str) -> Utterance:
-        utterance = self._journal.log.get("utterance", id)
-        if not (isinstance(utterance, Utterance) and utterance.final and utterance.text):
+        utterance = self._utterances.get(id)
+        if not (utterance and utterance.text):
             raise UserError("Those words are still being spoken, or are not in the transcript.")
         return utterance
-
-    def _votable(self, id: str) -> Utterance:
-        if id in self._inherited:
-            raise UserError("That was said before the server restarted. Type it to ask the room.")
-        return self._said(id)

@@ -1,20 +1,21 @@
 """Who is connected to a live room. A seat outlasts reloads and dropped networks."""
 
 import asyncio
-import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
 from hearhear.errors import UserError
-from hearhear.events import Seat
+from hearhear.events import Event, Seat
 from hearhear.live.channel import Channel
+from hearhear.live.microphone import Microphone
 from hearhear.live.receiver import Receiver
 from hearhear.live.recorder import Recorder
+from hearhear.live.webcam import Webcam
 from hearhear.pipeline import Pipeline
 from hearhear.signals import SAMPLE_RATE, Picture, Samples
 
-log = logging.getLogger(__name__)
+GONE_SECONDS = 30  # as long as WebRTC's own consent lasts
 
 _DRAIN_SECONDS = 0.3
 _LOST_SECONDS = 2.5  # even with DTX, browsers send a packet every 0.4 s
@@ -31,7 +32,7 @@ class Seats:
         self,
         pipeline: Pipeline,
         recorder: Recorder,
-        announce: Callable[[Seat], None],
+        announce: Callable[[Event], None],
         most_people: int,
         earlier: Iterable[Seat] = (),
     ) -> None:
@@ -41,7 +42,7 @@ class Seats:
         self._most_people = most_people
         self._states = {seat.speaker: seat for seat in earlier}
         self._lines: dict[str, _Line] = {}
-        self._channels: dict[str, Channel] = {}
+        self._microphones: dict[str, Microphone] = {}
         self.on_record = True
         for speaker in self._states:
             self._note_connection(speaker, "lost")
@@ -50,22 +51,14 @@ class Seats:
     def is_empty(self) -> bool:
         return not self._lines
 
-    @property
-    def all_have_frames(self) -> bool:
-        """Nobody waits for a channel that has stopped."""
-        return all(
-            channel.has_frame or self._states[speaker].connection != "connected"
-            for speaker, channel in self._channels.items()
-        )
-
     def __contains__(self, speaker: str) -> bool:
         return speaker in self._states
 
     def has_line(self, speaker: str) -> bool:
         return speaker in self._lines
 
-    def is_recorded(self, speaker: str) -> bool:
-        return self._states[speaker].recorded
+    def is_awaiting_sound(self, now: float) -> bool:
+        return any(microphone.is_awaited(now) for microphone in self._microphones.values())
 
     def take(self, seat: Seat, receiver: Receiver, tasks: asyncio.TaskGroup) -> None:
         """It replaces any connection that the same person already has."""
@@ -90,7 +83,7 @@ class Seats:
 
     def hang_up(self, speaker: str, connection: str) -> None:
         if self._states[speaker].connection != "removed":
-            self.update(speaker, connection=connection)
+            self.update(speaker, connection=connection, reason="")
         if line := self._lines.get(speaker):
             line.receiver.hang_up()
 
@@ -99,19 +92,24 @@ class Seats:
             self.hang_up(speaker, connection)
 
     def read(self) -> dict[str, Samples]:
-        """The next frame from each microphone that may be listened to."""
-        frames = {speaker: channel.read() for speaker, channel in self._channels.items()}
+        """The next frame from each microphone that sent one, and may be listened to."""
         return {
             speaker: frame
-            for speaker, frame in frames.items()
-            if self.on_record and not self._states[speaker].muted
+            for speaker, microphone in self._microphones.items()
+            if (frame := microphone.channel.read()) is not None
+            and self.on_record
+            and not self._states[speaker].muted
         }
 
     def check_connections(self, now: float) -> None:
-        for speaker in self._channels:
-            if self._states[speaker].connection != "connecting":
-                is_quiet = now - self._lines[speaker].receiver.last_packet > _LOST_SECONDS
-                self._note_connection(speaker, "lost" if is_quiet else "connected")
+        for speaker, microphone in self._microphones.items():
+            microphone.release(now)
+            receiver = self._lines[speaker].receiver
+            if receiver.microphone is microphone:  # or else they are on a new connection
+                silence = now - receiver.last_packet
+                self._note_connection(speaker, "lost" if silence > _LOST_SECONDS else "connected")
+                if silence > GONE_SECONDS:
+                    receiver.hang_up(f"Nothing came from them for {GONE_SECONDS} seconds.")
 
     async def _attend(
         self, speaker: str, receiver: Receiver, earlier: asyncio.Task[None] | None
@@ -125,26 +123,32 @@ class Seats:
             await receiver.close()
             if self._lines[speaker].receiver is receiver:
                 del self._lines[speaker]
-                self._note_connection(speaker, "lost")
+                self._note_connection(speaker, "lost", receiver.reason)
 
     async def _listen(self, speaker: str, receiver: Receiver) -> None:
-        channel = self._channels[speaker] = Channel(round(self._pipeline.time * SAMPLE_RATE))
+        microphone = Microphone(Channel(round(self._pipeline.time * SAMPLE_RATE)))
+        is_watched, see = partial(self._is_watched, speaker), partial(self._see, speaker)
+        receiver.webcam = webcam = Webcam(speaker, is_watched, see, self._announce)
+        receiver.microphone = self._microphones[speaker] = microphone
         self._pipeline.join(speaker)
         self._note_connection(speaker, "connected")
-        try:
-            await receiver.deliver(channel, partial(self._see, speaker))
-        except Exception:
-            log.exception("One person's media could not be read. They were hung up on.")
+        await receiver.over.wait()
+        receiver.microphone = receiver.webcam = None
+        webcam.close()
+        await receiver.close()
         await asyncio.sleep(_DRAIN_SECONDS)  # their last words are still on the way through
-        del self._channels[speaker]
+        del self._microphones[speaker]
         self._pipeline.leave(speaker)
 
-    def _see(self, speaker: str, time: float, picture: Picture) -> None:
-        if self.on_record and self._states[speaker].camera:
-            self._pipeline.see(speaker, time, picture)
-            if self.is_recorded(speaker):
-                self._recorder.see(speaker, time, picture)
+    def _is_watched(self, speaker: str) -> bool:
+        return self.on_record and self._states[speaker].camera
 
-    def _note_connection(self, speaker: str, connection: str) -> None:
-        if self._states[speaker].connection not in ("left", "removed"):
-            self.update(speaker, connection=connection)
+    def _see(self, speaker: str, time: float, picture: Picture) -> None:
+        self._pipeline.see(speaker, time, picture)
+        self._recorder.see(speaker, time, picture)
+
+    def _note_connection(self, speaker: str, connection: str, reason: str = "") -> None:
+        seat = self._states[speaker]
+        is_news = seat.connection != connection or reason
+        if is_news and seat.connection not in ("left", "removed"):
+            self.update(speaker, connection=connection, reason=reason)

@@ -12,7 +12,7 @@ import numpy as np
 from aiortc import MediaStreamTrack
 from av.video.frame import PictureType
 
-from hearhear.audio.voice import FRAME_SAMPLES, FRAME_SECONDS
+from hearhear.live.receiver import OPUS_BITS_PER_SECOND, PACKET_MILLISECONDS
 from hearhear.signals import SAMPLE_RATE, Samples
 from hearhear.sources.folder import Person
 from hearhear.sources.media import audio_frames, upright_pixels, video_frames
@@ -20,11 +20,14 @@ from hearhear.sources.media import audio_frames, upright_pixels, video_frames
 Packets = list[tuple[float, bytes]]
 """Encoded media, each with its seconds from the recording's start."""
 
-_OPUS_BITS_PER_SECOND = 32_000  # what browsers send for speech
-_VIDEO_BITS_PER_SECOND = 400_000
+_PACKET_SAMPLES = SAMPLE_RATE * PACKET_MILLISECONDS // 1000
+# What the join page asks of a browser.
+_VIDEO_BITS_PER_SECOND = 300_000
+_LONGEST_SIDE = 320
+_FRAMES_PER_SECOND = 12
 _KEYFRAME_SECONDS = 1  # packets that are encoded ahead cannot answer a request for one
 _RTP_TICK = Fraction(1, 48_000)
-_SILENCE = np.zeros(FRAME_SAMPLES, np.float32)
+_SILENCE = np.zeros(_PACKET_SAMPLES, np.float32)
 
 
 class Playhead:
@@ -47,7 +50,9 @@ class PacketTrack(MediaStreamTrack):
     def __init__(self, kind: str, packets: Packets, playhead: Playhead) -> None:
         super().__init__()
         self.kind = kind
-        self._packets = iter(packets)
+        # One that rejoins goes on from now.
+        since = playhead.time if playhead.started.is_set() else 0
+        self._packets = (packet for packet in packets if packet[0] >= since)
         self._playhead = playhead
 
     async def recv(self) -> "av.Packet[Any]":
@@ -64,32 +69,37 @@ class PacketTrack(MediaStreamTrack):
 
 def encode(person: Person) -> dict[str, Packets]:
     """Everything that the person sends, by kind of track."""
-    sound = audio_frames(person.audio, FRAME_SAMPLES) if person.audio else ()
-    # A second of silence pushes the last words out of the receiver's jitter buffer.
-    tracks = {"audio": list(_opus(chain(sound, repeat(_SILENCE, round(1 / FRAME_SECONDS)))))}
+    sound = audio_frames(person.audio, _PACKET_SAMPLES) if person.audio else ()
+    # A second of silence lets the last utterance close as any other would.
+    tracks = {"audio": list(opus(chain(sound, repeat(_SILENCE, 1000 // PACKET_MILLISECONDS))))}
     if person.video:
         tracks["video"] = list(_vp8(video_frames(person.video)))
     return tracks
 
 
-def _opus(frames: Iterable[Samples]) -> Iterator[tuple[float, bytes]]:
+def opus(frames: Iterable[Samples]) -> Iterator[tuple[float, bytes]]:
+    """Each frame is one packet long."""
     codec = av.CodecContext.create("libopus", "w")
     codec.sample_rate, codec.layout, codec.format = SAMPLE_RATE, "mono", "flt"
-    codec.bit_rate, codec.options = _OPUS_BITS_PER_SECOND, {"application": "voip"}
+    codec.bit_rate = OPUS_BITS_PER_SECOND
+    codec.options = {"application": "voip", "frame_duration": str(PACKET_MILLISECONDS)}
     for number, samples in enumerate(frames, start=1):
         frame = av.AudioFrame.from_ndarray(samples[None], format="flt", layout="mono")
         frame.sample_rate = SAMPLE_RATE
         # A microphone has a frame to send only once it is over.
-        yield from ((number * FRAME_SECONDS, bytes(packet)) for packet in codec.encode(frame))
+        due = number * PACKET_MILLISECONDS / 1000
+        yield from ((due, bytes(packet)) for packet in codec.encode(frame))
 
 
 def _vp8(frames: Iterable[tuple[float, av.VideoFrame]]) -> Iterator[tuple[float, bytes]]:
     codec = av.CodecContext.create("libvpx", "w")
     codec.pix_fmt, codec.time_base, codec.bit_rate = "yuv420p", _RTP_TICK, _VIDEO_BITS_PER_SECOND
     codec.options = {"deadline": "realtime", "cpu-used": "8", "lag-in-frames": "0"}
-    keyed = float("-inf")
+    keyed = slot = float("-inf")
     for due, source in frames:
-        frame = av.VideoFrame.from_ndarray(upright_pixels(source), format="rgb24")
+        if slot == (slot := int(due * _FRAMES_PER_SECOND + 0.01)):
+            continue
+        frame = av.VideoFrame.from_ndarray(upright_pixels(source, _LONGEST_SIDE), format="rgb24")
         if not codec.is_open:
             codec.width, codec.height = frame.width, frame.height
         frame = frame.reformat(codec.width, codec.height, "yuv420p")

@@ -71,10 +71,10 @@ class Catalogue(Database):
         seats = select(SeatRow).filter_by(meeting_id=meeting_id)
         return self.all(seats.order_by(SeatRow.analysis_consent))
 
-    def take_seat(self, seat: SeatRow, earlier_token_hash: str) -> None:
+    def take_seat(self, seat: SeatRow, earlier_token_hash: str) -> bool:
         """A name stays taken when its owner leaves, or a stranger could see their indicators.
 
-        Its owner can take it back with other consents, and what they withdraw is erased.
+        Its owner can take it back with other consents. Gives whether they were being recorded.
         """
         with self.transaction() as session:
             seats = session.scalars(select(SeatRow).filter_by(meeting_id=seat.meeting_id)).all()
@@ -92,9 +92,11 @@ class Catalogue(Database):
             if namesake:
                 seat.id, seat.name = namesake.id, namesake.name
             session.merge(seat)
-        if was_recorded and not seat.recording_consent:
-            with self.lock(seat.meeting_id, "media"):
-                self.shelf(seat.meeting_id).remove(seat.id)
+        return was_recorded
+
+    def erase_media(self, seat: SeatRow) -> None:
+        with self.lock(seat.meeting_id, "media"):
+            self.shelf(seat.meeting_id).remove(seat.id)
 
     def seat_with(self, token_hash: str, room_id: str) -> SeatRow | None:
         seats = select(SeatRow).filter_by(token_hash=token_hash, removed=False)

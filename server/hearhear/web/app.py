@@ -16,11 +16,13 @@ from hearhear import shipped
 from hearhear.errors import UserError
 from hearhear.events import EVENT
 from hearhear.live.commands import ForbiddenError
+from hearhear.live.venue import Venue
 from hearhear.pipeline import Models
 from hearhear.store.catalogue import Catalogue
 from hearhear.web.access import Gate
 from hearhear.web.jobs import Jobs
 from hearhear.web.meetings import Meetings
+from hearhear.web.messages import Refusal
 from hearhear.web.policy import Policy
 from hearhear.web.routes import (
     exports,
@@ -40,12 +42,14 @@ from hearhear.web.traffic import Traffic
 LARGEST_MESSAGE = 128 * 1024
 
 
-def create_app(models: Models, catalogue: Catalogue, gate: Gate, policy: Policy) -> FastAPI:
+def create_app(
+    models: Models, catalogue: Catalogue, gate: Gate, policy: Policy, cluster: Venue | None = None
+) -> FastAPI:
     parts = Parts(
         policy,
         catalogue,
         gate,
-        Meetings(catalogue, models, policy),
+        Meetings(catalogue, models, policy, cluster),
         Jobs(catalogue.work_folder),
         Throttle(is_open_to_others=policy.reach != "computer"),
     )
@@ -63,6 +67,11 @@ def create_app(models: Models, catalogue: Catalogue, gate: Gate, policy: Policy)
         lifespan=lifespan,
         docs_url=None,
         redoc_url=None,
+        responses={
+            413: {"description": "The body is too large.", "content": {"text/plain": {}}},
+            "4XX": {"description": "It is refused.", "model": Refusal},
+            503: {"description": "It may work shortly.", "model": Refusal},
+        },
         telemetry={"auto_configure": False, "exclude": lambda _: True},
         exception_handlers={UserError: _refuse, RequestValidationError: _explain},
     )

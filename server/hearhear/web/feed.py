@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar
 
 import httpx
@@ -23,6 +23,7 @@ Recording = dict[str, dict[str, Packets]]
 Reply = TypeVar("Reply", bound=BaseModel)
 
 _CONNECT_SECONDS = 20
+_REDIAL_SECONDS = 0.5
 _CODECS = {"audio": "audio/opus", "video": "video/VP8"}
 _TIME_FIELDS = "start", "end", "last_heard", "joined"
 
@@ -35,22 +36,32 @@ class Feeder:
         self._playhead = Playhead()
         self._origin = 0.0  # the meeting's time at which the recording starts
         self._meeting: str | None = None
+        self._peers: dict[str, RTCPeerConnection] = {}
+        self._lost: dict[str, asyncio.Event] = {}
         self.room = room
 
     async def play(self, recording: Recording) -> None:
-        async with AsyncExitStack() as peers:
+        try:
             seats = {}
             for name, tracks in recording.items():
-                peer = peer_connection()
-                peers.push_async_callback(peer.close)
-                seats[name] = await self._join(peer, name, tracks)
+                seats[name] = await self._take_seat(name)
+                await self._dial(name, seats[name], tracks)
             meeting = _read(RoomInfo, await self._http.get(self._path)).meeting
             assert meeting, "taking a seat starts one"
             self._meeting, self._origin = meeting.id, meeting.clock
             self._playhead.start()
-            await asyncio.sleep(max(tracks["audio"][-1][0] for tracks in recording.values()))
+            async with asyncio.TaskGroup() as group:
+                redials = [
+                    group.create_task(self._redial(n, seats[n], recording[n])) for n in seats
+                ]
+                await asyncio.sleep(max(tracks["audio"][-1][0] for tracks in recording.values()))
+                for task in redials:
+                    task.cancel()
             for name, token in seats.items():
                 await self._tell({"type": "leave", "speaker": name}, token)
+        finally:
+            for peer in self._peers.values():
+                await peer.close()
 
     async def end(self) -> None:
         await self._tell({"type": "end"}, self.room.facilitator.token)
@@ -64,6 +75,8 @@ class Feeder:
             await socket.send(subscription.model_dump_json())
             async for message in socket:
                 event = json.loads(message)
+                if event["type"] == "seat" and (lost := self._lost.get(event["id"])):
+                    lost.set() if event["connection"] == "lost" else lost.clear()
                 for field in _TIME_FIELDS:
                     if event.get(field) is not None:
                         event[field] = round(max(event[field] - self._origin, 0), 3)
@@ -73,7 +86,25 @@ class Feeder:
         with suppress(UserError):  # the meeting never began, or someone has ended it
             await self._http.post(f"{self._path}/commands", json=command, headers=_bearer(token))
 
-    async def _join(self, peer: RTCPeerConnection, name: str, tracks: dict[str, Packets]) -> str:
+    async def _take_seat(self, name: str) -> str:
+        consent = {"name": name, "terms": self.room.terms.model_dump()}
+        invitee = _bearer(self.room.invite.token)
+        seat = await self._http.post(f"{self._path}/seats", json=consent, headers=invitee)
+        return _read(NewSeat, seat).token
+
+    async def _redial(self, name: str, token: str, tracks: dict[str, Packets]) -> None:
+        """As a page does, whenever the server says that it has lost them."""
+        lost = self._lost[name] = asyncio.Event()
+        while await lost.wait():
+            await asyncio.sleep(_REDIAL_SECONDS)
+            if lost.is_set():
+                with suppress(UserError):
+                    await self._dial(name, token, tracks)
+
+    async def _dial(self, name: str, token: str, tracks: dict[str, Packets]) -> None:
+        if name in self._peers:
+            await self._peers[name].close()
+        peer = self._peers[name] = peer_connection()
         for kind, packets in tracks.items():
             if kind == "audio" or not self.room.terms.words_only:
                 sender = peer.addTransceiver(PacketTrack(kind, packets, self._playhead), "sendonly")
@@ -85,10 +116,6 @@ class Feeder:
             lambda: connected.set() if peer.connectionState == "connected" else None,
         )
         offer = {"sdp": await self._network.describe(peer, await peer.createOffer())}
-        consent = {"name": name, "terms": self.room.terms.model_dump()}
-        invitee = _bearer(self.room.invite.token)
-        seat = await self._http.post(f"{self._path}/seats", json=consent, headers=invitee)
-        token = _read(NewSeat, seat).token
         answer = await self._http.put(f"{self._path}/media", json=offer, headers=_bearer(token))
         await peer.setRemoteDescription(RTCSessionDescription(_read(Answer, answer).sdp, "answer"))
         try:
@@ -97,7 +124,6 @@ class Feeder:
             raise UserError(
                 f"Media cannot reach {self._http.base_url}. Let UDP through to that machine."
             ) from None
-        return token
 
 
 @asynccontextmanager
@@ -143,4 +169,7 @@ async def _check(response: httpx.Response) -> None:
         )
     if not response.is_success:
         await response.aread()
+        with suppress(ValueError, KeyError, TypeError):
+            if response.status_code == httpx.codes.CONFLICT:
+                raise UserError(f"The server refused: {response.json()['detail']}")
         raise UserError(f"{response.url} answered {response.status_code}: {response.text[:200]}")

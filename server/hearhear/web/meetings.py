@@ -4,19 +4,22 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing, suppress
+from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass, field
-from functools import cache
 from weakref import WeakValueDictionary
 
-from hearhear.errors import UserError
+from prometheus_client import Gauge
+
 from hearhear.events import Event
-from hearhear.live.commands import End
-from hearhear.live.room import EMPTY_SECONDS, Room, Setup
+from hearhear.live.local import LocalVenue
+from hearhear.live.room import EMPTY_SECONDS
+from hearhear.live.session import Session
+from hearhear.live.venue import FullError, Setup, Venue
 from hearhear.pipeline import Models
 from hearhear.pipeline.pipeline import MOST_PEOPLE
 from hearhear.store.archive import Archive
 from hearhear.store.catalogue import Catalogue
+from hearhear.store.studio import Studio
 from hearhear.store.tables import MeetingRow, RoomRow
 from hearhear.web.messages import MeetingInfo, RoomSettings, Terms
 from hearhear.web.policy import Policy
@@ -24,27 +27,32 @@ from hearhear.web.switchboard import Switchboard
 
 log = logging.getLogger(__name__)
 
-MOST_MEETINGS = 50
+MOST_MEETINGS = 50  # in one process. A cluster takes what its cores allow
 MOST_REMOTE_PEOPLE = 8  # each browser sends its picture to every other one
 
+_RUNNING = Gauge("hearhear_meetings", "Meetings that are running.")
 _SWEEP_SECONDS = 60
 
 
 @dataclass(frozen=True, slots=True)
 class Running:
     row: MeetingRow
-    room: Room
+    session: Session
     switchboard: Switchboard = field(default_factory=Switchboard)
     over: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class Meetings:
-    def __init__(self, catalogue: Catalogue, models: Models, policy: Policy) -> None:
+    """Their rooms run in this process, unless it is given a `cluster`."""
+
+    def __init__(
+        self, catalogue: Catalogue, models: Models, policy: Policy, cluster: Venue | None = None
+    ) -> None:
         self._catalogue = catalogue
         self._policy = policy
-        self._models = models
+        self._local = LocalVenue(models)
+        self.venue = cluster or self._local
         self.bare_words = models.bundle.bare_words
-        self._models_for = cache(models.for_language)
         self._running: dict[str, Running] = {}
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._started = asyncio.Condition()
@@ -59,7 +67,7 @@ class Meetings:
             yield
             sweeper.cancel()
             for running in self._running.values():
-                running.room.suspend()
+                self._tasks.create_task(running.session.stop(end=False))
 
     def is_live(self, room: RoomRow) -> bool:
         return room.id in self._running
@@ -70,15 +78,13 @@ class Meetings:
         return MeetingInfo(
             id=row.id,
             started=row.started,
-            clock=running.room.clock() if running and is_running else row.seconds,
+            clock=running.session.clock() if running and is_running else row.seconds,
             ended=row.ended,
             terms=self._policy.terms(Terms(**row.terms)),
         )
 
     async def models(self, language: str | None) -> Models:
-        if language in (None, self._models.language):
-            return self._models
-        return await asyncio.to_thread(self._models_for, language)
+        return await self._local.models(language)
 
     async def latest(self, room: RoomRow) -> MeetingRow | None:
         return await asyncio.to_thread(self._catalogue.latest, room.id)
@@ -90,19 +96,22 @@ class Meetings:
 
     async def current_or_new(self, room: RoomRow) -> Running:
         async with self._lock(room):
-            if (running := await self._resume(room)) and not running.room.ended:
+            if (running := await self._resume(room)) and not running.session.ended:
                 return running
             if running:
                 await running.over.wait()
-            if len(self._running) >= MOST_MEETINGS:
-                raise UserError(f"The server has {MOST_MEETINGS} meetings running. Try later.")
-            settings = RoomSettings(**room.settings)
-            await self.models(settings.language)
-            terms = self._policy.terms(settings)
+            if self.venue is self._local and len(self._running) >= MOST_MEETINGS:
+                raise FullError(f"The server has {MOST_MEETINGS} meetings running. Try later.")
+            terms = self._policy.terms(RoomSettings(**room.settings))
             row = MeetingRow(
                 room_id=room.id, terms=terms.model_dump(), retention_days=terms.retention_days
             )
-            return await self._launch(room, await asyncio.to_thread(self._catalogue.add, row))
+            await asyncio.to_thread(self._catalogue.add, row)
+            try:
+                return await self._launch(room, row, is_new=True)
+            except Exception:
+                await asyncio.to_thread(self._catalogue.erase, row)
+                raise
 
     async def current_or_next(self, room: RoomRow) -> Running:
         await self.current(room)
@@ -112,14 +121,13 @@ class Meetings:
 
     async def events(self, row: MeetingRow) -> list[Event]:
         if (running := self._running.get(row.room_id)) and running.row.id == row.id:
-            return running.room.snapshot()
+            return running.session.log.since(0)
         with closing(Archive(self._catalogue, row)) as archive:
             return await asyncio.to_thread(archive.events)
 
     async def end(self, room: RoomRow) -> None:
         if running := self._running.get(room.id):
-            with suppress(UserError):  # it is ending already
-                running.room.command(End())
+            await running.session.stop(end=True)
             await running.over.wait()
 
     def _lock(self, room: RoomRow) -> asyncio.Lock:
@@ -129,39 +137,54 @@ class Meetings:
         if running := self._running.get(room.id):
             return running
         if (row := await self.latest(room)) and not row.ended:
-            return await self._launch(room, row, time.time() - row.started)
+            return await self._launch(room, row, is_new=False)
         return None
 
-    async def _launch(self, room: RoomRow, row: MeetingRow, clock: float = 0) -> Running:
-        settings, terms = RoomSettings(**room.settings), self.info(row).terms
-        row.retention_days = terms.retention_days
-        setup = Setup(
-            self._policy.network,
-            words_only=terms.words_only,
-            vocabulary=settings.vocabulary,
-            most_people=MOST_REMOTE_PEOPLE if terms.kind == "remote" else MOST_PEOPLE,
-            time=max(clock, 0),
-            earlier=await self.events(row),
-        )
-        models = await self.models(settings.language)
+    async def _launch(self, room: RoomRow, row: MeetingRow, *, is_new: bool) -> Running:
         archive = Archive(self._catalogue, row)
-        running = Running(row, Room(models, setup, archive))
+        setup = await asyncio.to_thread(self._setup, room, row, is_new=is_new)
+        running = Running(row, Session(self.venue, setup, archive))
+        if is_new:
+            await running.session.open()
         self._running[room.id] = running
         self._tasks.create_task(self._run(running, archive))
         async with self._started:
             self._started.notify_all()
         return running
 
+    def _setup(self, room: RoomRow, row: MeetingRow, *, is_new: bool) -> Setup:
+        settings, terms = RoomSettings(**room.settings), self.info(row).terms
+        row.retention_days = terms.retention_days
+        with closing(Archive(self._catalogue, row)) as archive:
+            earlier = archive.events()
+        seats = self._catalogue.seats(row.id)
+        can_record = terms.recording and self._catalogue.folder_of(row.id)
+        return Setup(
+            self._policy.network,
+            language=settings.language,
+            words_only=terms.words_only,
+            vocabulary=settings.vocabulary,
+            seating=settings.seating,
+            most_people=MOST_REMOTE_PEOPLE if terms.kind == "remote" else MOST_PEOPLE,
+            media=Studio(self._catalogue.shelf(row.id)) if can_record else None,
+            recorded={seat.name: seat.id for seat in seats if seat.recording_consent},
+            time=0 if is_new else max(time.time() - row.started, 0),
+            earlier=earlier,
+        )
+
     async def _run(self, running: Running, archive: Archive) -> None:
-        row, room = running.row, running.room
+        row, session = running.row, running.session
+        ids = {"room_id": row.room_id, "meeting_id": row.id}
+        log.info("A meeting started.", extra=ids)
         try:
-            with closing(archive):
-                await room.run()
-            now = time.time()
-            await asyncio.to_thread(self._catalogue.change, row, ended=room.ended, last_active=now)
+            with closing(archive), _RUNNING.track_inprogress():
+                await session.run()
+            changes = {"ended": session.ended, "last_active": time.time()}
+            await asyncio.to_thread(self._catalogue.change, row, **changes)
+            log.info("A meeting ended." if row.ended else "A meeting was suspended.", extra=ids)
             await self._sweep()
         except Exception:
-            log.exception("A meeting failed. It resumes when its people reconnect.")
+            log.exception("A meeting failed. It resumes when its people reconnect.", extra=ids)
         finally:
             del self._running[row.room_id]
             running.over.set()

@@ -2,12 +2,17 @@
 
 import time
 from asyncio import to_thread
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from fastapi import APIRouter
+from fastapi import APIRouter, HTTPException
 
 from hearhear.errors import UserError
+from hearhear.events import UNKNOWN_SPEAKER
 from hearhear.live.commands import Command, Remove
 from hearhear.live.room import FACILITATOR
+from hearhear.live.venue import UnavailableError
+from hearhear.sources.names import looks_like
 from hearhear.store.tables import MeetingRow, SeatRow
 from hearhear.web.access import Visitor
 from hearhear.web.meetings import Running
@@ -31,10 +36,14 @@ async def take_seat(consent: Consent, visitor: Invitee, server: Server) -> NewSe
         raise UserError("This room does not record.")
     if consent.training and not consent.recording:
         raise UserError("Training uses the recording, so agree to both or to neither.")
-    if consent.name.casefold() == FACILITATOR.casefold():
+    if looks_like(consent.name, FACILITATOR):
         raise UserError(f"The name {FACILITATOR} marks typed questions. Join under your own.")
-    meeting = (await server.meetings.current_or_new(visitor.room)).row
-    token, now = new_token(), time.time()
+    if looks_like(consent.name, UNKNOWN_SPEAKER):
+        raise UserError(
+            f"The name {UNKNOWN_SPEAKER} marks speech with no clear owner. Join under your own."
+        )
+    running = await server.meetings.current_or_new(visitor.room)
+    meeting, token, now = running.row, new_token(), time.time()
     seat = SeatRow(
         meeting_id=meeting.id,
         name=consent.name,
@@ -43,7 +52,10 @@ async def take_seat(consent: Consent, visitor: Invitee, server: Server) -> NewSe
         recording_consent=now if consent.recording else None,
         training_consent=now if consent.training else None,
     )
-    await to_thread(server.catalogue.take_seat, seat, hashed(consent.earlier_token))
+    was_recorded = await to_thread(server.catalogue.take_seat, seat, hashed(consent.earlier_token))
+    await running.session.record(seat.name, seat.id if consent.recording else None)
+    if was_recorded and not consent.recording:
+        await to_thread(server.catalogue.erase_media, seat)
     server.gate.note_revocation()  # of the earlier token
     return NewSeat(**dict(_info(server, seat, meeting)), token=token)
 
@@ -59,23 +71,31 @@ def describe_seat(seat: OwnSeat, server: Server) -> SeatInfo:
 async def connect(offer: Offer, visitor: Participant, seat: OwnSeat, server: Server) -> Answer:
     """Answer a WebRTC offer. It replaces the person's earlier connection, if they had one."""
     running = await _running(server, visitor)
-    recorded = bool(seat.recording_consent) and server.meetings.info(running.row).terms.recording
-    sdp = await running.room.connect(
-        seat.name, offer.sdp, muted=offer.muted, camera=offer.camera, recorded=recorded
-    )
-    return Answer(sdp=sdp)
+    with _retried_if_unavailable():
+        room = await running.session.room()
+        return Answer(sdp=await room.connect(seat.name, offer.sdp, offer.muted, offer.camera))
 
 
 @router.post("/commands", status_code=202)
 async def command(command: Command, visitor: InMeeting, server: Server) -> None:
     """Its effect comes as events. A participant can act only on what is their own."""
     running = await _running(server, visitor)
-    running.room.command(command, by=visitor.seat.name if visitor.seat else None)
+    with _retried_if_unavailable():
+        await running.session.command(command, by=visitor.seat.name if visitor.seat else None)
     if isinstance(command, Remove):
         seats = await to_thread(server.catalogue.seats, running.row.id)
         seat = next(seat for seat in seats if seat.name == command.speaker)
         await to_thread(server.catalogue.change, seat, removed=True)
         server.gate.note_revocation()
+
+
+@contextmanager
+def _retried_if_unavailable() -> Iterator[None]:
+    try:
+        yield
+    except UnavailableError as error:
+        detail = "The server is restarting this room. Try again in a moment."
+        raise HTTPException(503, detail, {"Retry-After": "1"}) from error
 
 
 async def _running(server: Server, visitor: Visitor) -> Running:

@@ -11,14 +11,22 @@ from pydantic import ValidationError
 
 from hearhear.errors import UserError
 from hearhear.events import BaseEvent, Event
+from hearhear.live.allowance import Allowance
+from hearhear.live.venue import UnavailableError
 from hearhear.web.access import Role, Visitor
 from hearhear.web.messages import Signal, Subscription
 from hearhear.web.own_view import OwnView
-from hearhear.web.routes.context import Server, find_meeting
+from hearhear.web.routes.context import Server, find_meeting, identify
 
 router = APIRouter(prefix="/api/rooms/{room_id}")
 
+MOST_MESSAGES_PER_SECOND = 50
+STALLED_SECONDS = 30
+
+_BURST_SECONDS = 10  # someone who joins a full remote room sends seven calls' candidates at once
 _SUBSCRIBE_SECONDS = 10
+_CLOSE_SECONDS = 2
+_EVENTS_IN_A_TURN = 100
 
 Work = Coroutine[Any, Any, object]
 
@@ -30,8 +38,12 @@ async def events(room_id: str, socket: WebSocket, server: Server) -> None:
         meeting_id = visitor.seat.meeting_id if visitor.seat else subscription.meeting
         async for batch in _follow(server, visitor, meeting_id, 0 if view else subscription.after):
             shown: list[Event] | list[BaseEvent] = view.filter(batch) if view else batch
-            for event in shown:
-                await socket.send_text(event.model_dump_json())
+            for first in range(0, len(shown), _EVENTS_IN_A_TURN):
+                async with asyncio.timeout(STALLED_SECONDS):
+                    for event in shown[first : first + _EVENTS_IN_A_TURN]:
+                        await socket.send_text(event.model_dump_json())
+                if len(shown) > _EVENTS_IN_A_TURN:
+                    await asyncio.sleep(0)  # a long catch-up must not hold up the rooms' sound
 
     async def talk(visitor: Visitor, subscription: Subscription) -> None:
         await _first_of(send(visitor, subscription), _ignore_input(socket))
@@ -47,11 +59,11 @@ async def peers(room_id: str, socket: WebSocket, server: Server) -> None:
             return
         if running.row.terms["kind"] != "remote":
             raise HTTPException(403, "People do not call each other in this kind of room.")
-        if not running.room.is_connected(seat.name):
+        if not await (await running.session.room()).is_connected(seat.name):
             raise UserError("Nobody joins the call without showing on the dashboard.")
 
         async def pass_on() -> None:
-            async for text in socket.iter_text():
+            async for text in _messages(socket):
                 if text:  # an empty message is a heartbeat
                     signal = Signal.model_validate_json(text)
                     running.switchboard.send(seat.name, signal.peer, signal.data)
@@ -82,7 +94,9 @@ async def _converse(
     try:
         text = await asyncio.wait_for(socket.receive_text(), _SUBSCRIBE_SECONDS)
         subscription = Subscription.model_validate_json(text)
-        visitor = await asyncio.to_thread(server.gate.visitor, room_id, subscription.token, roles)
+        visitor = await asyncio.to_thread(
+            identify, server, socket, room_id, subscription.token, roles
+        )
         await _first_of(talk(visitor, subscription), server.gate.watch(visitor, subscription.token))
         code = status.WS_1000_NORMAL_CLOSURE
     except WebSocketDisconnect:
@@ -91,10 +105,14 @@ async def _converse(
         reason = 'Send JSON text, starting with {"token": "..."}.'
     except HTTPException as error:
         reason = error.detail
-    except (TimeoutError, UserError):  # a slow page or network must not cost someone their seat
+        if error.status_code == status.HTTP_429_TOO_MANY_REQUESTS:
+            code = status.WS_1013_TRY_AGAIN_LATER
+    # A slow page or network must not cost someone their seat.
+    except (TimeoutError, UserError, UnavailableError):
         code = status.WS_1013_TRY_AGAIN_LATER
-    with suppress(RuntimeError, WebSocketDisconnect):  # the other end closed first
-        await socket.close(code, reason)
+    # The other end may have closed first, or may not be reading.
+    with suppress(RuntimeError, WebSocketDisconnect, TimeoutError):
+        await asyncio.wait_for(socket.close(code, reason), _CLOSE_SECONDS)
 
 
 async def _follow(
@@ -103,7 +121,7 @@ async def _follow(
     meetings, room = server.meetings, visitor.room
     running = await (meetings.current(room) if meeting_id else meetings.current_or_next(room))
     if running and meeting_id in (None, running.row.id):
-        async for batch in running.room.events(after):
+        async for batch in running.session.log.follow(after):
             yield batch
         await running.over.wait()
         if not running.row.ended:
@@ -120,9 +138,16 @@ def _is_from_own_page(socket: WebSocket, server: Server) -> bool:
     return origin is None or origin.partition("://")[2] in own
 
 
+async def _messages(socket: WebSocket) -> AsyncIterator[str]:
+    allowance = Allowance(MOST_MESSAGES_PER_SECOND, _BURST_SECONDS)
+    while allowance.take():
+        yield await socket.receive_text()
+    raise HTTPException(429, f"Send at most {MOST_MESSAGES_PER_SECOND} messages a second.")
+
+
 async def _ignore_input(socket: WebSocket) -> None:
-    while True:
-        await socket.receive_text()
+    async for _ in _messages(socket):
+        pass
 
 
 async def _first_of(*works: Work) -> None:

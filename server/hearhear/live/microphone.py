@@ -1,0 +1,95 @@
+"""Turns one person's Opus packets, in whatever order they come, into sound on their channel."""
+
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+import av
+import numpy as np
+
+from hearhear.live.channel import Channel
+from hearhear.live.transit import Transit
+from hearhear.signals import SAMPLE_RATE, Samples
+
+_OPUS_RATE = 48_000  # of its timestamps, and of all that FFmpeg decodes
+_SLACK_SECONDS = 0.005
+_LONGEST_CONCEALED_SECONDS = 0.125  # past this, Opus's guess has faded to nothing
+_SHORTEST_PACKET_SECONDS = 0.02
+_QUIET_SECONDS = 0.3
+_MOST_HELD = 50
+
+
+class _Packet(NamedTuple):
+    stamp: float
+    arrival: float
+    payload: bytes
+
+
+class Microphone:
+    """A packet is held only while an earlier one is missing, and jitter could explain that."""
+
+    def __init__(self, channel: Channel) -> None:
+        self.channel = channel
+        self._transit = Transit(_OPUS_RATE)
+        self._held: list[_Packet] = []
+        self._last: _Packet | None = None
+        self._end = 0.0  # the stamp that would follow the last packet
+        self._heard = float("-inf")
+        self._codec = av.CodecContext.create("libopus", "r")
+        self._codec.layout, self._codec.sample_rate = "mono", _OPUS_RATE
+        self._resampler = av.AudioResampler("flt", "mono", SAMPLE_RATE)
+
+    def is_awaited(self, now: float) -> bool:
+        """Whether the room's next frame is on its way. Nobody waits for a sender who stopped."""
+        return not self.channel.has_frame and now - self._heard < _QUIET_SECONDS
+
+    def receive(self, timestamp: int, payload: bytes, now: float) -> None:
+        if not payload:  # padding, which FFmpeg would take for the end of the stream
+            return
+        stamp, self._heard = self._transit.stamp(timestamp), now
+        if self._transit.is_break(stamp, now):
+            self.release(float("inf"))
+            self._last = None
+        self._transit.note(stamp, now)
+        heappush(self._held, _Packet(stamp, now, payload))
+        self.release(now)
+
+    def release(self, now: float) -> None:
+        while self._held and self._is_due(self._held[0], now):
+            packet = heappop(self._held)
+            if self._last and packet.stamp <= self._last.stamp:
+                continue  # it was given up for lost
+            parts = self._conceal(packet.stamp - self._end)
+            parts.append(samples := self._decode(packet.payload))
+            if len(samples):
+                self._last, self._end = packet, packet.stamp + len(samples) / SAMPLE_RATE
+                self.channel.write(
+                    np.concatenate(parts) if len(parts) > 1 else samples,
+                    due=packet.stamp + self._transit.offset,
+                    arrival=packet.arrival,
+                    jitter=self._transit.jitter,
+                )
+
+    def _is_due(self, packet: _Packet, now: float) -> bool:
+        if not self._last or packet.stamp < self._end + _SLACK_SECONDS:
+            return True
+        latest = packet.stamp + self._transit.offset + self._transit.jitter
+        return now >= latest - _SHORTEST_PACKET_SECONDS or len(self._held) > _MOST_HELD
+
+    def _conceal(self, seconds: float) -> list[Samples]:
+        if not (self._last and _SLACK_SECONDS < seconds < _LONGEST_CONCEALED_SECONDS):
+            return []
+        # A header with no frame asks Opus to carry the sound on (RFC 6716, section 3.2.1).
+        lost = bytes([self._last.payload[0] & 0b11111100])
+        parts, missing = [], round((seconds - _SLACK_SECONDS) * SAMPLE_RATE)
+        while missing > 0 and len(guess := self._decode(lost)):
+            parts.append(guess)
+            missing -= len(guess)
+        return parts
+
+    def _decode(self, payload: bytes) -> Samples:
+        try:
+            (frame,) = self._codec.decode(av.Packet(payload))
+            (mono,) = self._resampler.resample(frame)
+        except (av.FFmpegError, ValueError):  # a corrupt packet is as good as lost
+            return np.empty(0, np.float32)
+        return np.frombuffer(mono.planes[0], np.float32, mono.samples)  # type: ignore[call-overload,no-any-return]

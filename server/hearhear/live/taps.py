@@ -1,0 +1,53 @@
+"""Takes packets from inside aiortc. Nothing else uses its private parts.
+
+Its public tracks hold audio back for 80 ms, stall on loss, cross two threads for each packet,
+queue without bound, and decode video that nobody wants.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from aiortc import RTCDtlsTransport, RTCRtpCodecParameters, RTCRtpReceiver
+from aiortc.jitterbuffer import JitterFrame
+from aiortc.rtp import RtpPacket
+
+
+def tap_datagrams(transport: RTCDtlsTransport, admits: Callable[[], bool]) -> None:
+    """Asks about each datagram from the peer, before aioice queues it without bound."""
+    connection: Any = transport.transport._connection
+    queue = connection.data_received
+
+    def receive(data: bytes, component: int) -> None:
+        if admits():
+            queue(data, component)
+
+    connection.data_received = receive
+
+
+def tap_packets(receiver: RTCRtpReceiver, take: Callable[[int, bytes], None]) -> None:
+    """Gives each packet's timestamp and payload, as soon as it is decrypted."""
+
+    async def handle(packet: RtpPacket, arrival_time_ms: int) -> None:
+        take(packet.timestamp, packet.payload)
+
+    receiver._handle_rtp_packet = handle  # type: ignore[method-assign]
+
+
+def tap_frames(
+    receiver: RTCRtpReceiver, take: Callable[[RTCRtpCodecParameters, list[JitterFrame], bool], bool]
+) -> None:
+    """Gives whole encoded frames, and whether any were lost. `take` says if it needs a keyframe.
+
+    aiortc still asks for lost packets again, and tells the sender what the network can carry.
+    """
+
+    async def handle(
+        codec: RTCRtpCodecParameters,
+        media_ssrc: int,
+        encoded_frames: list[JitterFrame],
+        pli_flag: bool,
+    ) -> None:
+        if (encoded_frames or pli_flag) and take(codec, encoded_frames, pli_flag):
+            await receiver._send_rtcp_pli(media_ssrc)
+
+    receiver._handle_encoded_frames = handle  # type: ignore[method-assign]

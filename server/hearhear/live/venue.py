@@ -1,0 +1,71 @@
+"""All that the web layer knows of a room: offers and commands in, events out."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from hearhear.errors import UserError
+from hearhear.events import Event
+from hearhear.live.commands import Command
+from hearhear.live.ice import MediaNetwork
+from hearhear.live.recorder import MediaKeeper
+from hearhear.pipeline.pipeline import MOST_PEOPLE
+
+Publish = Callable[[Sequence[Event]], Awaitable[None]]
+
+
+class FullError(UserError):
+    """There is no capacity for another meeting."""
+
+
+class UnavailableError(Exception):
+    """The room's process has gone. The meeting goes on in another, so try again."""
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """`time` and `earlier` continue a meeting that was cut off.
+
+    `recorded` gives the owner of the files of each person who agreed to be recorded.
+    """
+
+    network: MediaNetwork
+    language: str | None = None
+    words_only: bool = False
+    vocabulary: Sequence[str] = ()
+    seating: Sequence[str] = ()
+    most_people: int = MOST_PEOPLE
+    media: MediaKeeper | None = None
+    recorded: Mapping[str, str] = field(default_factory=dict)
+    time: float = 0
+    earlier: Sequence[Event] = ()
+
+
+class Room(Protocol):
+    async def run(self, publish: Publish) -> bool:
+        """Until it stops, and all that was said has been analysed. Gives whether it has ended."""
+
+    async def connect(self, speaker: str, offer: str, muted: bool, camera: bool) -> str:
+        """Give the answer to someone's WebRTC offer."""
+
+    async def is_connected(self, speaker: str) -> bool: ...
+
+    async def command(self, command: Command, by: str | None) -> None:
+        """`by` is the participant who gives it, or None for a facilitator."""
+
+    async def record(self, speaker: str, owner: str | None) -> None:
+        """With no owner, nothing more of theirs is written once it returns."""
+
+    async def suspend(self) -> None:
+        """Stop without ending the meeting, so that it can go on after a restart."""
+
+
+class Venue(Protocol):
+    """Where rooms run."""
+
+    @property
+    def device(self) -> str:
+        """What runs their models."""
+
+    async def open(self, setup: Setup) -> Room:
+        """The room must then be run. It raises `FullError` if there is no capacity."""

@@ -1,0 +1,48 @@
+"""Writes a live meeting's media. It needs no database, so it can run on another machine."""
+
+import errno
+import os
+import shutil
+from collections import defaultdict
+from collections.abc import Sequence
+
+from hearhear.signals import Picture, Pixels, Samples
+from hearhear.store.archive import RESERVED_BYTES
+from hearhear.store.film import FRAME_SECONDS, append_piece, encode_piece
+from hearhear.store.shelf import Shelf
+from hearhear.store.sound import write_sound
+
+
+class Studio:
+    """Each piece comes with its owner and its time."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+        self._filmed: dict[str, float] = defaultdict(float)
+
+    def record_sound(self, sounds: Sequence[tuple[str, float, Samples]]) -> None:
+        self._check_disk()
+        for owner in {owner for owner, _, _ in sounds}:
+            pieces = [(time, samples) for whose, time, samples in sounds if whose == owner]
+            write_sound(self._shelf.sound(owner), pieces)
+
+    def record_film(self, sights: Sequence[tuple[str, float, Picture]]) -> None:
+        self._check_disk()
+        for owner in {owner for owner, _, _ in sights}:
+            if frames := self._thinned(owner, sights):
+                append_piece(self._shelf.film(owner), encode_piece(frames))
+
+    def _check_disk(self) -> None:
+        """It also fails on a machine that does not share the folder, which must not keep a copy."""
+        if shutil.disk_usage(self._shelf.folder).free < RESERVED_BYTES:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    def _thinned(
+        self, owner: str, sights: Sequence[tuple[str, float, Picture]]
+    ) -> list[tuple[float, Pixels]]:
+        frames = []
+        for whose, time, picture in sights:
+            if whose == owner and time - self._filmed[owner] >= FRAME_SECONDS:
+                self._filmed[owner] = time
+                frames.append((time, picture()))
+        return frames
