@@ -2,11 +2,47 @@
 
 import ipaddress
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 from typer import BadParameter, Option
+
+from hearhear.errors import UserError
+
+_CLUSTER_PORT = 8471
+_SHORTEST_TOKEN = 20  # whoever guesses it can run code
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    host: str
+    port: int
+
+    @property
+    def is_local(self) -> bool:
+        return ipaddress.ip_address(self.host).is_loopback
+
+    def check_token(self, token: str) -> None:
+        """A cluster that no other machine can reach makes do with a random one."""
+        if len(token) < _SHORTEST_TOKEN and (token or not self.is_local):
+            raise UserError(
+                f"Set HEARHEAR_CLUSTER_TOKEN to a secret of at least {_SHORTEST_TOKEN} characters, "
+                "the same on every machine. `openssl rand -hex 24` makes one."
+            )
+
+    def __str__(self) -> str:
+        return f"{self.host}:{self.port}"
+
+
+def endpoint(text: str) -> Endpoint:
+    match = re.fullmatch(r"([\d.]+)(?::(\d{1,5}))?", "127.0.0.1" if text == "local" else text)
+    if not match or int(match[2] or 0) > 65535:
+        raise BadParameter(
+            f"{text} is not `local`, or an address such as 10.0.0.5:{_CLUSTER_PORT}."
+        )
+    return Endpoint(_ipv4(match[1]), int(match[2] or _CLUSTER_PORT))
 
 
 def _ports(text: str) -> range:
@@ -73,4 +109,30 @@ Turn = Annotated[
 ]
 TurnSecret = Annotated[
     str, _option("The secret that it shares with this server.", envvar="HEARHEAR_TURN_SECRET")
+]
+Cluster = Annotated[
+    Endpoint | None,
+    Option(
+        help="Run rooms in Ray actors: `local`, or this machine's private address for workers.",
+        parser=endpoint,
+        metavar="local|IP[:PORT]",
+        rich_help_panel="Many rooms",
+    ),
+]
+ClusterToken = Annotated[
+    str,
+    Option(
+        help="The secret that the server and its workers share.",
+        envvar="HEARHEAR_CLUSTER_TOKEN",
+        rich_help_panel="Many rooms",
+    ),
+]
+Cores = Annotated[
+    int | None,
+    Option(
+        min=0,
+        help="How many of this machine's cores the cluster takes.",
+        show_default="all",
+        rich_help_panel="Many rooms",
+    ),
 ]

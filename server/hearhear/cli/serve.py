@@ -1,6 +1,7 @@
 """`hearhear serve`"""
 
 import sys
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import replace
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -57,16 +58,25 @@ def serve(
     stun: network.Stun = None,
     turn: network.Turn = None,
     turn_secret: network.TurnSecret = "",
+    cluster: network.Cluster = None,
+    cluster_token: network.ClusterToken = "",
+    cores: network.Cores = None,
 ) -> None:
     """Run the server, and open the host's page."""
     if turn and not turn_secret:
         raise UserError("--turn needs the TURN server's secret. Set HEARHEAR_TURN_SECRET.")
     if key and not cert:
         raise UserError("--key needs its certificate. Give --cert too.")
+    if cluster:
+        cluster.check_token(cluster_token)
+    if cores is not None and not cluster:
+        raise UserError("--cores is for a cluster. Give --cluster too.")
 
     import asyncio
 
     from hearhear.live.ice import MediaNetwork
+    from hearhear.live.venue import Venue
+    from hearhear.logs import log_as_json
     from hearhear.pipeline import Models
     from hearhear.store.catalogue import Catalogue
     from hearhear.web.access import Gate
@@ -75,7 +85,7 @@ def serve(
     from hearhear.web.messages import Limits
     from hearhear.web.policy import Policy
     from hearhear.web.server import listen, open_page, serve_until_stopped, url_of, web_server
-    from hearhear.web.tokens import ADMIN_TOKEN_VARIABLE, admin_token
+    from hearhear.web.tokens import ADMIN_TOKEN_VARIABLE, admin_token, new_token
 
     host = host or ("0.0.0.0" if lan else "127.0.0.1")
     listener = listen(host, port)
@@ -90,7 +100,7 @@ def serve(
         turn or (),
         turn_secret,
     )
-    catalogue = Catalogue(data)
+    catalogue = Catalogue(data := data.absolute())  # workers have their own working folders
     gate = Gate(catalogue, token := admin_token(data))
     certificate = Certificate(cert, key) if cert else None
     if lan and not cert:
@@ -98,19 +108,39 @@ def serve(
         certificate = Certificate.self_signed(data / "certificate.pem", name)
         print(f"Browsers will warn about its certificate, SHA-256 {certificate.fingerprint}")
     models = replace(Models.load(model, language, recogniser, device), words_only=words_only)
-    print(models.device)
-    models.warm_up()
-    app = create_app(models, catalogue, gate, policy)
 
-    print(f"hearhear is ready at {policy.url}")
-    if policy.reach != "computer" and not policy.url.startswith("https:"):
-        print("Other devices give no microphone over plain HTTP. Add --lan, or --cert.")
-    # What is not a terminal is probably a log.
-    if sys.stdout.isatty():
-        print(f"Sign in: {policy.link('', token).url}", flush=True)
-    else:
-        print(f"Sign in with {ADMIN_TOKEN_VARIABLE}, or else {data / 'admin-token'}.", flush=True)
-    if browser:
-        page = policy.url if is_secure or public_url else url_of(listener)
-        open_page(f"{page}/#ticket={gate.new_ticket()}")
-    asyncio.run(serve_until_stopped(web_server(app, certificate), listener))
+    def announce() -> None:
+        print(f"hearhear is ready at {policy.url}")
+        if policy.reach != "computer" and not policy.url.startswith("https:"):
+            print("Other devices give no microphone over plain HTTP. Add --lan, or --cert.")
+        # What is not a terminal is probably a log.
+        if sys.stdout.isatty():
+            print(f"Sign in: {policy.link('', token).url}", flush=True)
+        else:
+            print(
+                f"Sign in with {ADMIN_TOKEN_VARIABLE}, or else {data / 'admin-token'}.", flush=True
+            )
+        if browser:
+            page = policy.url if is_secure or public_url else url_of(listener)
+            open_page(f"{page}/#ticket={gate.new_ticket()}")
+
+    async def run(starting: AbstractAsyncContextManager[Venue | None]) -> None:
+        async with starting as venue:
+            app = create_app(models, catalogue, gate, policy, venue)
+            announce()
+            await serve_until_stopped(web_server(app, certificate), listener)
+
+    if not cluster:
+        print(models.device)
+        models.warm_up()
+        return asyncio.run(run(nullcontext()))
+
+    from hearhear.cluster.venue import start_cluster
+    from hearhear.cluster.worker import ModelChoice
+
+    choice = ModelChoice.of(model, language, recogniser, device)
+    print(f"Starting a cluster at {cluster}, and waiting for its first worker.", flush=True)
+    log_as_json()
+    return asyncio.run(
+        run(start_cluster(cluster.host, cluster.port, cluster_token or new_token(), cores, choice))
+    )

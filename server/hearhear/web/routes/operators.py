@@ -20,7 +20,7 @@ _THREADS = Gauge("hearhear_threads", "The web process's Python threads.")
 @router.get("/healthz")
 async def describe_health(server: Server) -> Readiness:
     """It answers once the models are warm."""
-    return Readiness(device=(await server.meetings.models(None)).device.name)
+    return Readiness(device=server.meetings.venue.device)
 
 
 @router.get("/metrics", response_class=Response)

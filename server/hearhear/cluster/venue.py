@@ -1,0 +1,123 @@
+"""Keeps an actor on every pair of cores that Ray has, and opens each room in the emptiest."""
+
+import asyncio
+import logging
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from itertools import count
+
+import ray
+from prometheus_client import Gauge
+
+from hearhear.cluster import gauges, node
+from hearhear.cluster.remote import RemoteRoom, RemoteWorker
+from hearhear.cluster.worker import (
+    CORES,
+    MEMORY_BYTES,
+    ROOMS,
+    ModelChoice,
+    Report,
+    Worker,
+    cores_to_lend,
+)
+from hearhear.errors import UserError
+from hearhear.live.venue import FullError, Setup, UnavailableError
+
+log = logging.getLogger(__name__)
+
+_REPORT_SECONDS = 1
+_SILENT_SECONDS = 10  # Ray itself takes half a minute to give up on a machine
+_RETRY_SECONDS = 10
+_HIRING_SECONDS = 0.5  # an actor that cannot start frees its cores at once, to be asked for again
+
+_WORKERS = Gauge("hearhear_workers", "Actors that are ready for rooms.")
+_PLACES = Gauge("hearhear_room_places", "Meetings that the cluster can hold.")
+
+
+class Cluster:
+    def __init__(self, choice: ModelChoice) -> None:
+        self._choice = choice
+        self._workers: list[RemoteWorker] = []
+        self._first: asyncio.Future[UserError | None] = asyncio.Future()
+
+    @property
+    def device(self) -> str:
+        return ", ".join(sorted({worker.device for worker in self._workers})) or "none"
+
+    async def open(self, setup: Setup) -> RemoteRoom:
+        """A meeting that has begun is better slow than stopped, so it may overfill a worker."""
+        most = 2 * ROOMS if setup.earlier else ROOMS
+        for worker in sorted(self._workers, key=lambda each: each.rooms):
+            if worker.rooms < most:
+                with suppress(FullError, UnavailableError):
+                    return await worker.open(setup)
+        raise FullError("The server has no capacity for another meeting. Try later.")
+
+    @asynccontextmanager
+    async def staffed(self) -> AsyncIterator[None]:
+        """It is entered once a worker is warm."""
+        _WORKERS.set_function(lambda: len(self._workers))
+        _PLACES.set_function(lambda: len(self._workers) * ROOMS)
+        hiring = asyncio.create_task(self._hire())
+        try:
+            with gauges.merged(lambda: {each.name: each.metrics for each in list(self._workers)}):
+                if error := await self._first:
+                    raise error
+                yield
+        finally:
+            hiring.cancel()
+            with suppress(asyncio.CancelledError):
+                await hiring
+
+    async def _hire(self) -> None:
+        """One request always waits with Ray, which grants it whenever cores come free or join."""
+        actors = ray.remote(num_cpus=CORES, memory=MEMORY_BYTES)(Worker)
+        async with asyncio.TaskGroup() as tasks:
+            for number in count(1):
+                worker = RemoteWorker(actors.remote(), str(number))
+                with suppress(UnavailableError):  # loading will say so
+                    await worker.ask("report")
+                tasks.create_task(self._employ(worker))
+                await asyncio.sleep(_HIRING_SECONDS)
+
+    async def _employ(self, worker: RemoteWorker) -> None:
+        try:
+            worker.device = await worker.ask("load", self._choice)
+        except (UserError, UnavailableError) as error:
+            log.error("A worker could not load the models: %s", error, exc_info=error.__cause__)
+            self._settle(UserError(str(error) or "A worker could not load the models."))
+            await asyncio.sleep(_RETRY_SECONDS)
+        else:
+            await self._watch(worker)
+        worker.dismiss()
+
+    async def _watch(self, worker: RemoteWorker) -> None:
+        self._workers.append(worker)
+        self._settle(None)
+        log.info("A worker is ready.", extra={"worker": worker.name, "device": worker.device})
+        with suppress(UnavailableError, TimeoutError):
+            while True:
+                report: Report = await asyncio.wait_for(worker.ask("report"), _SILENT_SECONDS)
+                worker.metrics = report.metrics
+                sys.stderr.write(report.log)
+                await asyncio.sleep(_REPORT_SECONDS)
+        log.error("A worker was lost.", extra={"worker": worker.name, "rooms": worker.rooms})
+        self._workers.remove(worker)
+
+    def _settle(self, error: UserError | None) -> None:
+        if not self._first.done():
+            self._first.set_result(error)
+
+
+@asynccontextmanager
+async def start_cluster(
+    host: str, port: int, token: str, cores: int | None, choice: ModelChoice
+) -> AsyncIterator[Cluster]:
+    """With this machine as Ray's head."""
+    with (
+        node.head(host, port, token, cores_to_lend(cores)) as head,
+        ray.init(head.address, _node_ip_address=host, log_to_driver=False, configure_logging=False),
+    ):
+        async with (cluster := Cluster(choice)).staffed():
+            yield cluster
