@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from scipy.io import wavfile
+from scipy.signal import fftconvolve
 
 from hearhear.signals import SAMPLE_RATE
 from hearhear.sources.media import read_audio
@@ -26,7 +27,7 @@ def gain(decibels):
     return np.float32(10 ** (decibels / 20))
 
 
-def scene(*turns, seconds=10, silent=(), leak_db=-200, leak_delay=0.0):
+def scene(*turns, seconds=10, silent=(), leak_db=-200, leak_delay=0.0, noise_db=-68):
     """Each turn is (speaker, start, line). Gives what each person's microphone hears."""
     length = round(seconds * SAMPLE_RATE)
     voices = {name: np.zeros(length, np.float32) for name in [*(t[0] for t in turns), *silent]}
@@ -37,9 +38,35 @@ def scene(*turns, seconds=10, silent=(), leak_db=-200, leak_delay=0.0):
     return {
         name: voice
         + gain(leak_db) * np.roll(sum(voices.values()) - voice, round(leak_delay * SAMPLE_RATE))
-        + gain(-68) * random.standard_normal(length, np.float32)
+        + gain(noise_db) * random.standard_normal(length, np.float32)
         for name, voice in voices.items()
     }
+
+
+def reverberant(voice, random, echo=1.0):
+    """As heard across a room that rings for 0.4 s. `echo` is its size beside the direct sound."""
+    time = np.arange(round(0.4 * SAMPLE_RATE)) / SAMPLE_RATE
+    response = random.standard_normal(len(time)) * 10 ** (-3 * time / 0.4) * (time > 0.003)
+    response *= echo / np.linalg.norm(response)
+    response[0] = 1
+    return fftconvolve(voice, response / np.linalg.norm(response))[: len(voice)].astype(np.float32)
+
+
+def across_a_table(voices, seed=0):
+    """Open laptops: each hears the others 3 to 6 dB down, and sends up to 100 ms late."""
+    random = np.random.default_rng(seed)
+
+    def laptop(own):
+        heard = sum(
+            reverberant(voice, random, 0.5)
+            if name == own
+            else reverberant(voice, random) * gain(random.uniform(-6, -3))
+            for name, voice in voices.items()
+        )
+        heard += gain(-62) * random.standard_normal(len(heard), np.float32)
+        return np.roll(heard, random.integers(SAMPLE_RATE // 10))
+
+    return {name: laptop(name) for name in voices}
 
 
 def write_folder(folder, microphones):
@@ -66,3 +93,12 @@ def words_by_speaker(events):
         if spoken := words(utterance["text"]):
             said.setdefault(utterance["speaker"], []).extend(spoken)
     return {speaker: " ".join(spoken) for speaker, spoken in said.items()}
+
+
+def marks(events):
+    said = {utterance["id"]: utterance for utterance in latest(events, "utterance")}
+    return {
+        (stance["speaker"], stance["label"], said[stance["statement"]]["speaker"])
+        for stance in latest(events, "stance")
+        if stance["label"] != "neutral"
+    }

@@ -122,6 +122,7 @@ class Seat(BaseEvent):
     muted: bool = False
     camera: bool = False
     recorded: bool = Field(default=False, description="Whether their sound and camera are kept.")
+    reason: str = Field(default="", description="Why the server ended the connection, if it did.")
 
 
 class Chair(BaseEvent):

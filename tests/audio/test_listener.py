@@ -1,4 +1,4 @@
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from scipy.signal import sawtooth
 
 from hearhear.audio.listener import Listener
-from hearhear.audio.voice import FRAME_SAMPLES
+from hearhear.audio.voice import FRAME_SAMPLES, VoiceDetector
+from hearhear.events import UNKNOWN_SPEAKER
 from hearhear.signals import SAMPLE_RATE
-from tests.scenes import gain, line, scene
+from tests.scenes import across_a_table, gain, line, scene
 
 
 def closed_clips(microphones):
@@ -95,12 +96,60 @@ def test_a_no_said_over_someone_else_survives(ben_db):
     assert spans(microphones) == {"Ana": about(0.5, "proposal"), "Ben": about(3, "no")}
 
 
+def test_the_echo_of_a_word_does_not_put_off_its_end():
+    ringing = vowel(0.5) * gain(-45)
+    (clip, _), *_ = closed_clips(
+        {"Ana": np.concatenate([silence(1), vowel(1), ringing, silence(1)])}
+    )
+    assert clip.end == pytest.approx(2, abs=0.05)
+
+
+def test_lost_packets_do_not_make_the_noise_that_follows_them_active():
+    detector, random = VoiceDetector(), np.random.default_rng(0)
+    hiss = list(random.normal(0, 0.03, (100, FRAME_SAMPLES)).astype(np.float32))
+    assert not any(detector.measure(frame).active for frame in [*hiss, None, None, *hiss])
+
+
+def test_a_sentence_after_ten_silent_minutes_is_known_as_soon_and_is_no_longer():
+    (early, known_early), (late, known_late) = (
+        closed_clips(scene(("Ana", start, "disagree"), seconds=start + 3))[0] for start in (1, 600)
+    )
+    assert known_late - 600 == pytest.approx(known_early - 1, abs=0.1)
+    assert len(late.samples) == pytest.approx(len(early.samples), abs=SAMPLE_RATE / 10)
+
+
+@settings(max_examples=15)
+@given(seed=st.integers(0, 10**6), people=st.integers(2, 5))
+def test_open_laptops_give_each_line_once_and_to_nobody(seed, people):
+    turns = ("P0", 0.5, "disagree"), ("P1", 3, "agree"), ("P0", 7, "yes")
+    voices = scene(*turns, silent=[f"P{n}" for n in range(2, people)])
+    clips = [clip for clip, _ in closed_clips(across_a_table(voices, seed))]
+    assert {clip.speaker for clip in clips} == {UNKNOWN_SPEAKER}
+    assert all(after.start >= before.end for before, after in pairwise(clips))
+    for _, start, name in turns:
+        length = len(line(name)) / SAMPLE_RATE
+        covered = sum(c.end - c.start for c in clips if start - 0.3 < c.start < start + length)
+        assert covered == pytest.approx(length, abs=0.7)
+
+
+@pytest.mark.parametrize("lines", list(combinations(["nonono", "no", "thanks", "agree"], 2)))
+def test_two_people_who_answer_at_once_keep_their_own_voices(lines):
+    turns = (
+        ("Ana", 0.5, "disagree"),
+        ("Ben", 3, "agree"),
+        ("Ana", 7, lines[0]),
+        ("Ben", 7, lines[1]),
+    )
+    clips = closed_clips(scene(*turns, seconds=11, leak_db=-15, leak_delay=0.02))
+    assert {clip.speaker for clip, _ in clips if clip.start > 6.5} == {"Ana", "Ben"}
+
+
 def test_leaving_closes_what_the_person_was_saying_and_leaves_the_others():
     listener = Listener()
     listener.add("Ana")
     listener.add("Ben")
     for frame in np.concatenate([silence(0.5), vowel(1)]).reshape(-1, FRAME_SAMPLES):
         listener.hear({"Ben": frame})
-    assert listener.remove("Ana") is None
+    assert listener.remove("Ana") == []
     assert listener.hear({}) == []
-    assert listener.remove("Ben").stage == "closed"
+    assert [clip.stage for clip in listener.remove("Ben")] == ["closed"]

@@ -3,13 +3,15 @@
 from dataclasses import replace
 from threading import Event, Semaphore
 
+import numpy as np
 import pytest
+from scipy.ndimage import maximum_filter1d
 
 from hearhear.audio.voice import FRAME_SAMPLES
 from hearhear.pipeline import Pipeline, Resume
 from hearhear.pipeline.workers import HUNG_SECONDS, Workers
 from hearhear.signals import SAMPLE_RATE
-from tests.scenes import AGREEMENT, latest, scene, words_by_speaker
+from tests.scenes import AGREEMENT, latest, line, scene, words_by_speaker
 
 
 def hear(pipeline, microphones):
@@ -36,6 +38,24 @@ def test_captions_grow_while_a_person_speaks(models):
     assert partials(run(models))[0].startswith("I think we should")
 
 
+def test_a_three_minute_monologue_keeps_giving_captions_and_each_word_once(models):
+    without_pauses = np.concatenate([_unbroken(line(name)) for name in ("proposal", "agree")])
+    times = 180 * SAMPLE_RATE // len(without_pauses) + 1
+    talk = np.pad(np.tile(without_pauses, times), SAMPLE_RATE)
+    events = run(models, {"Ana": talk[: len(talk) // FRAME_SAMPLES * FRAME_SAMPLES]})
+    finals = [u for u in latest(events, "utterance") if u["text"]]
+    assert max(np.diff([1, *(final["end"] for final in finals)])) < 15.5
+    assert len(partials(events)) > len(finals)
+    said = words_by_speaker(events)["Ana"]
+    for word in "launch", "september", "battery", "agree", "idea":
+        assert said.count(word) == pytest.approx(times, abs=1)  # a cut can fall within a word
+
+
+def _unbroken(samples):
+    frames = samples[: len(samples) // FRAME_SAMPLES * FRAME_SAMPLES].reshape(-1, FRAME_SAMPLES)
+    return frames[maximum_filter1d(frames.std(axis=1), 5) > 0.01].ravel()
+
+
 def test_overload_sheds_extras_says_so_and_keeps_the_words(models):
     class Behind(Workers):
         def backlog_of(self, owner):
@@ -45,7 +65,8 @@ def test_overload_sheds_extras_says_so_and_keeps_the_words(models):
     events = run(replace(models, workers=Behind(1)), microphones)
     assert not partials(events)
     assert words_by_speaker(events)["Ben"] == "yes i agree that is a good idea"
-    assert "skips partial captions, pooled audio." in latest(events, "health")[0]["message"]
+    said = [event.message for event in events if event.type == "health"]
+    assert any("skips partial captions, pooled audio." in message for message in said)
 
 
 @pytest.mark.parametrize(
@@ -67,16 +88,16 @@ def test_a_failing_recogniser_costs_only_that_utterance(models, monkeypatch, fau
         return reading
 
     monkeypatch.setattr(models.recogniser, "read", fail_on_ana)
-    events = run(models)
+    events = run(models, scene(*AGREEMENT, seconds=40))
     released.set()
     assert words_by_speaker(events) == {
         "Ana": "i think we should move the launch to september",
         "Ben": "yes i agree that is a good idea",
     }
     assert all(utterance["final"] for utterance in latest(events, "utterance"))
-    (health,) = latest(events, "health")
-    assert health["state"] == "broken"
-    assert f"A model {named}" in health["message"]
+    broken, mended = (event for event in events if event.type == "health")
+    assert (broken.state, mended.state) == ("broken", "ok")
+    assert f"A model {named}" in broken.message
 
 
 def test_a_short_response_does_not_wait_for_someone_elses_words(models, monkeypatch):
@@ -100,7 +121,7 @@ def test_a_short_response_does_not_wait_for_someone_elses_words(models, monkeypa
     assert [e.speaker for e in events if e.type == "utterance" and e.final] == ["Ben"]
     pipeline.stop()
     stances = latest(events + pipeline.finish(), "stance")
-    assert [(s["speaker"], s["label"], s["final"]) for s in stances] == [("Ben", "support", True)]
+    assert {(s["speaker"], s["label"], s["final"]) for s in stances} == {("Ben", "support", True)}
 
 
 def test_a_resumed_meeting_carries_on_its_clock_and_numbers(models):

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from hearhear.audio.voice import BANDS, Frame
+from hearhear.audio.voice import BANDS, NOTHING_DB, Frame
 
 # Over a network a leak can arrive before its source as well as after, and rooms ring.
 LOOKAHEAD_FRAMES = 7
@@ -19,7 +19,6 @@ _LOOKBACK_FRAMES = 11
 _NOW = _LOOKBACK_FRAMES
 _SPAN = _LOOKBACK_FRAMES + 1 + LOOKAHEAD_FRAMES
 
-_NOTHING_DB = -200.0
 _ASSUMED_LEAK_DB = -15  # until we have heard the person speak
 _MARGIN_DB = 5
 _UNEXPLAINED_SHARE = 0.4
@@ -30,12 +29,14 @@ _EARLY_LESSONS = 50
 _ECHO_LIKENESS = 0.9
 _CONTOUR_DB = 25
 
-_GATED_DB = -96  # a floor under this is a noise gate, and says nothing of gain
+GATED_DB = -96  # a floor under this is a noise gate, and says nothing of gain
 _GATED_FLOOR_DB = -80
+_AUDIBLE_SHARE = 0.8
 _HIGHEST_FLOOR_DB = -50  # anything over this is someone who has not yet drawn breath
 _USUAL_HEADROOM_DB = 40
 _PEAK_DECAY_DB = 0.001  # a frame: 3 dB a minute
 _HOLD_DECAY_DB = 0.4  # slow, or a late leak would take the floor as its source fades
+_SHARED_DB = 10
 _TRUST_IN_GAIN = 0.8  # under 1, so that the louder microphone wins a tie
 
 
@@ -62,14 +63,16 @@ class Crosstalk:
         self._hold = np.empty(0)
         self._lessons = np.empty((0, 0))  # by source and listener, like the leaks
         self._leaks = np.empty((0, 0, BANDS))
+        self._audible = np.empty((0, 0))  # the lessons in which the listener had any sound
 
     def add(self) -> None:
-        self._bands = np.pad(self._bands, [(0, 1), (0, 0), (0, 0)], constant_values=_NOTHING_DB)
+        self._bands = np.pad(self._bands, [(0, 1), (0, 0), (0, 0)], constant_values=NOTHING_DB)
         self._active = np.pad(self._active, [(0, 1), (0, 0)])
         self._voiced = np.pad(self._voiced, [(0, 1), (0, 0)])
-        self._peaks = np.append(self._peaks, _NOTHING_DB)
-        self._hold = np.append(self._hold, _NOTHING_DB)
+        self._peaks = np.append(self._peaks, NOTHING_DB)
+        self._hold = np.append(self._hold, NOTHING_DB)
         self._lessons = np.pad(self._lessons, (0, 1))
+        self._audible = np.pad(self._audible, (0, 1))
         self._leaks = np.pad(self._leaks, [(0, 1), (0, 1), (0, 0)])
 
     def remove(self, channel: int) -> None:
@@ -78,9 +81,11 @@ class Crosstalk:
         self._peaks, self._hold = self._peaks[others], self._hold[others]
         self._active, self._voiced = self._active[others], self._voiced[others]
         self._lessons = self._lessons[others][:, others]
+        self._audible = self._audible[others][:, others]
         self._leaks = self._leaks[others][:, others]
 
-    def judge(self, frames: Sequence[Frame]) -> list[Verdict]:
+    def judge(self, frames: Sequence[Frame], shared: Sequence[bool]) -> list[Verdict]:
+        """A `shared` channel carries a voice that others hear as well, and so keeps the floor."""
         for history, newest in (
             (self._bands, [frame.bands for frame in frames]),
             (self._active, [frame.active for frame in frames]),
@@ -88,14 +93,14 @@ class Crosstalk:
         ):
             history[:, :-1] = history[:, 1:]
             history[:, -1] = newest
-        voices = [frame.level if frame.voiced else _NOTHING_DB for frame in frames]
+        voices = [frame.level if frame.voiced else NOTHING_DB for frame in frames]
         self._peaks = np.maximum(self._peaks - _PEAK_DECAY_DB, voices)
         self._hold -= _HOLD_DECAY_DB
 
         powers = 10 ** (self._bands[:, _NOW:] / 10)
         sounding = self._active[:, _NOW:]
         if len(frames) > 1 and self._voiced.any():
-            leaked = 10 ** ((self._expected_leak(frames) + _MARGIN_DB) / 10)
+            leaked = 10 ** ((self._expected_leak(frames, shared) + _MARGIN_DB) / 10)
             unexplained = np.maximum(powers - leaked[:, None], 0).sum(axis=2)
             sounding = sounding & (unexplained > _UNEXPLAINED_SHARE * powers.sum(axis=2))
         voiced = sounding & self._voiced[:, _NOW:]
@@ -109,33 +114,45 @@ class Crosstalk:
         )
         return [Verdict(*row) for row in zip(*(part.tolist() for part in columns), strict=True)]
 
-    def _expected_leak(self, frames: Sequence[Frame]) -> NDArray[np.float64]:
+    def _expected_leak(
+        self, frames: Sequence[Frame], shared: Sequence[bool]
+    ) -> NDArray[np.float64]:
         """The most that the others' voices add to each channel and band, in dB."""
         loudest = self._bands.max(axis=1)
-        voices = np.where(self._voiced.any(axis=1, keepdims=True), loudest, _NOTHING_DB)
+        voices = np.where(self._voiced.any(axis=1, keepdims=True), loudest, NOTHING_DB)
         gains = self._gains(frames)
         self._hold = np.maximum(self._hold, voices.max(axis=1))
-        talker = int((self._hold - gains).argmax())
+        talker = int((self._hold - gains + _SHARED_DB * np.array(shared)).argmax())
         voices[talker] = loudest[talker]  # their creak and consonants leak too
         assumed = _ASSUMED_LEAK_DB + gains[None, :] - gains[:, None]
         self._leaks = np.where(self._lessons[..., None] > 0, self._leaks, assumed[..., None])
         if self._voiced[talker, _NOW]:
             self._learn(talker)
         leaks = voices[:, None] + self._leaks
-        np.einsum("iib->ib", leaks)[:] = _NOTHING_DB
-        leaks[:, talker] = _NOTHING_DB
+        np.einsum("iib->ib", leaks)[:] = NOTHING_DB
+        leaks[:, talker] = NOTHING_DB
         return np.asarray(leaks.max(axis=0))
 
     def _gains(self, frames: Sequence[Frame]) -> NDArray[np.float64]:
         """Each microphone's gain, give or take a constant, from its noise and its loudest voice."""
         floors = np.minimum([frame.floor for frame in frames], _HIGHEST_FLOOR_DB)
-        floors[floors < _GATED_DB] = _GATED_FLOOR_DB
+        is_gated = floors < GATED_DB
+        floors[is_gated] = _GATED_FLOOR_DB
         peaks = np.maximum(self._peaks, floors + _USUAL_HEADROOM_DB)
-        return np.asarray(_TRUST_IN_GAIN * (floors + peaks) / 2)
+        gains = _TRUST_IN_GAIN * (floors + peaks) / 2
+        if not is_gated.any():
+            return np.asarray(gains)
+        # With no noise to go by, a microphone that hears the others faintly is a quiet one.
+        is_known = self._audible > np.maximum(_AUDIBLE_SHARE * self._lessons, _EARLY_LESSONS)
+        np.fill_diagonal(is_known, False)
+        implied = gains[:, None] + self._leaks.mean(axis=2) - _ASSUMED_LEAK_DB
+        by_leaks = np.where(is_known, implied, -np.inf).max(axis=0)
+        return np.where(is_gated & is_known.any(axis=0), np.minimum(gains, by_leaks), gains)
 
     def _learn(self, talker: int) -> None:
         """Step towards the median ratio, which a listener's occasional words do not move."""
         self._lessons[talker] += 1
+        self._audible[talker] += self._bands[:, _NOW].max(axis=1) > GATED_DB
         lessons, leaks = self._lessons[talker], self._leaks[talker]
         is_early = lessons.min() < _EARLY_LESSONS
         delays = range(-LOOKAHEAD_FRAMES, LOOKAHEAD_FRAMES + 1) if is_early else [0]
@@ -144,7 +161,9 @@ class Crosstalk:
         down = np.maximum(_FIRST_STEP_DOWN_DB / lessons, _STEP_DB)
         steps = np.where(error > 0, _STEP_DB, -down[:, None])
         echoes = (likeness > _ECHO_LIKENESS) & (lessons < _EARLY_LESSONS)
-        leaks += np.where(echoes[:, None], error / 2, steps)
+        # A muted or lost channel says nothing of how well it would have heard.
+        is_heard = self._bands[:, _NOW].max(axis=1) > NOTHING_DB
+        leaks += np.where(echoes[:, None], error / 2, steps) * is_heard[:, None]
 
 
 def _compare(

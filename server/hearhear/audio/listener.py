@@ -1,11 +1,12 @@
 """Listens to all of a room's microphones in step, one frame at a time."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import count
 
 import numpy as np
 
 from hearhear.audio.crosstalk import LOOKAHEAD_FRAMES, Crosstalk
+from hearhear.audio.owners import Microphone, Owners
 from hearhear.audio.utterances import Clip, Segmenter
 from hearhear.audio.voice import FRAME_SAMPLES, FRAME_SECONDS, VoiceDetector
 from hearhear.signals import Samples
@@ -16,34 +17,56 @@ _SILENCE = np.zeros(FRAME_SAMPLES, np.float32)
 class Listener:
     def __init__(self, time: float = 0, first_number: int = 1) -> None:
         self._position = round(time / FRAME_SECONDS)
-        self._ids = (f"u{number}" for number in count(first_number))
         self._crosstalk = Crosstalk()
-        self._channels: dict[str, tuple[VoiceDetector, Segmenter]] = {}
+        self._owners = Owners((f"u{number}" for number in count(first_number)).__next__)
+        self._detectors: dict[str, VoiceDetector] = {}
+        self._microphones: dict[str, Microphone] = {}
 
     @property
     def time(self) -> float:
         return self._position * FRAME_SECONDS
 
+    @property
+    def hearing_each_other(self) -> set[str]:
+        return self._owners.hearing_each_other(self.time)
+
     def add(self, speaker: str) -> None:
-        segmenter = Segmenter(speaker, self._position, self._ids.__next__)
-        self._channels[speaker] = VoiceDetector(), segmenter
+        self._detectors[speaker] = VoiceDetector()
+        self._microphones[speaker] = Microphone(speaker, Segmenter(self._position))
         self._crosstalk.add()
 
-    def remove(self, speaker: str) -> Clip | None:
+    def remove(self, speaker: str) -> list[Clip]:
         """Closes what the person was saying."""
-        self._crosstalk.remove(list(self._channels).index(speaker))
-        return self._channels.pop(speaker)[1].close()
+        microphone = self._microphones[speaker]
+        clips = list(self._attributed(microphone, microphone.segmenter.close()))
+        self._crosstalk.remove(list(self._microphones).index(speaker))
+        self._owners.forget(speaker)
+        del self._detectors[speaker], self._microphones[speaker]
+        return clips
 
     def hear(self, audio: Mapping[str, Samples]) -> list[Clip]:
         """Take everyone's next frame. Whoever is left out was silent."""
         self._position += 1
-        if not self._channels:
+        if not self._microphones:
             return []
-        samples = [audio.get(speaker, _SILENCE) for speaker in self._channels]
-        detectors, segmenters = zip(*self._channels.values(), strict=True)
-        verdicts = self._crosstalk.judge(list(map(VoiceDetector.measure, detectors, samples)))
-        return [clip for clip in map(Segmenter.push, segmenters, samples, verdicts) if clip]
+        sounds = [audio.get(speaker, _SILENCE) for speaker in self._microphones]
+        frames = [each.measure(audio.get(speaker)) for speaker, each in self._detectors.items()]
+        for microphone, frame in zip(self._microphones.values(), frames, strict=True):
+            microphone.frames.append(frame)
+        shared = [microphone.is_shared for microphone in self._microphones.values()]
+        verdicts = self._crosstalk.judge(frames, shared)
+        heard = zip(self._microphones.values(), sounds, verdicts, strict=True)
+        return [
+            clip
+            for microphone, sound, verdict in heard
+            for clip in self._attributed(microphone, microphone.segmenter.push(sound, verdict))
+        ]
 
     def flush(self) -> list[Clip]:
         """Judge the frames that were still waiting for the ones after them."""
         return [clip for _ in range(LOOKAHEAD_FRAMES) for clip in self.hear({})]
+
+    def _attributed(self, own: Microphone, clip: Clip | None) -> Iterator[Clip]:
+        if clip:
+            others = [other for other in self._microphones.values() if other is not own]
+            yield from self._owners.attribute(clip, own, others, self.time)

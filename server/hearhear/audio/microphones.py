@@ -1,4 +1,4 @@
-"""Notices microphones that give no sound at all."""
+"""Notices microphones that give no sound at all, and says which ones hear each other."""
 
 from collections.abc import Mapping
 
@@ -15,6 +15,22 @@ class Microphones:
     def __init__(self) -> None:
         self._last_sound: dict[str, float] = {}
         self._dead: set[str] = set()
+        self._crossed: set[str] = set()
+
+    def crossed(self, names: set[str]) -> list[Health]:
+        """Given whose microphones now hear each other."""
+        if names == self._crossed:
+            return []
+        self._crossed = names
+        if not names:
+            message = "No microphones hear each other any more."
+            return [Health(id="crosstalk", state="ok", message=message)]
+        *others, last = sorted(names)
+        message = (
+            f"The microphones of {', '.join(others)} and {last} hear each other, or one "
+            "loudspeaker. Speech with no clear owner gives nobody a stance. Headsets would help."
+        )
+        return [Health(id="crosstalk", state="broken", message=message)]
 
     def check(self, time: float, audio: Mapping[str, Samples]) -> list[Health]:
         news = []

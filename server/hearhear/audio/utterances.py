@@ -1,6 +1,5 @@
 """Cuts one person's own speech into utterances."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -29,7 +28,7 @@ _PROGRESS = 16  # divides a pooling window of 128, so that each is pooled as it 
 
 _LOUD_DB = 15
 
-Stage = Literal["opened", "grown", "paused", "closed"]
+Stage = Literal["opened", "grown", "paused", "closed", "withdrawn"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,25 +36,23 @@ class Clip:
     """An utterance so far. If nothing follows a pause, it closes with the very same audio."""
 
     stage: Stage
-    id: str
-    speaker: str
     start: float
     end: float
     samples: Samples
     doubt: float
+    id: str = ""  # these two come once it is known whose the voice is
+    speaker: str = ""
 
 
 class Segmenter:
     """Positions are frames from the meeting's start. Verdicts trail the audio by the lookahead."""
 
-    def __init__(self, speaker: str, position: int, new_id: Callable[[], str]) -> None:
-        self._speaker = speaker
-        self._new_id = new_id
+    def __init__(self, position: int) -> None:
         self._audio: list[Samples] = []
         self._levels: list[float] = []
         self._first = position  # of the audio and levels kept
         self._judged = position - LOOKAHEAD_FRAMES
-        self._id: str | None = None
+        self._is_open = False
         self._paused = False
         self._sound_from = position
         self._start = self._end = self._voice_end = position
@@ -70,7 +67,7 @@ class Segmenter:
         self._levels.append(verdict.level)
         self._follow(verdict)
         self._doubt.add(verdict)
-        if self._id is None:
+        if not self._is_open:
             return self._await_onset()
 
         in_reach = self._judged - self._voice_end < _CONSONANTS or self._end == self._judged
@@ -91,12 +88,15 @@ class Segmenter:
         return None
 
     def close(self) -> Clip | None:
-        if self._id is None:
+        if not self._is_open:
             return None
         clip = self._clip("closed", self._tail)
         self._forget_before(self._end)
-        self._id, self._voice = None, 0
+        self.drop()
         return clip
+
+    def drop(self) -> None:
+        self._is_open, self._voice = False, 0
 
     @property
     def _tail(self) -> int:
@@ -123,7 +123,7 @@ class Segmenter:
         self._forget_before((self._start if self._voice else self._judged - _CONSONANTS) - _LEAD)
         if self._voice < _VOICE_TO_OPEN:
             return None
-        self._id = self._new_id()
+        self._is_open = True
         return self._clip("opened", self._end)
 
     def _cut(self) -> Clip:
@@ -133,14 +133,13 @@ class Segmenter:
         end, self._end = self._end, cut
         clip = self._clip("closed", cut)
         self._forget_before(cut)
-        self._id, self._start, self._end = None, cut, end
+        self._is_open, self._start, self._end = False, cut, end
         return clip
 
     def _clip(self, stage: Stage, until: int) -> Clip:
-        assert self._id is not None
         samples = np.concatenate(self._audio[: until - self._first])
         start, end = self._start * FRAME_SECONDS, self._end * FRAME_SECONDS
-        return Clip(stage, self._id, self._speaker, start, end, samples, self._doubt.measure())
+        return Clip(stage, start, end, samples, self._doubt.measure())
 
     def _forget_before(self, position: int) -> None:
         stale = max(position - self._first, 0)

@@ -1,6 +1,6 @@
 """What one microphone holds in each 20 ms frame: how loud it is, and whether it is a voice."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import webrtcvad
@@ -17,9 +17,12 @@ _BAND_EDGES = np.searchsorted(_HERTZ, [100, 300, 500, 750, 1000, 1400, 1900, 260
 BANDS = len(_BAND_EDGES) - 1
 _FULL_SCALE = _FFT * (_WINDOW**2).sum() / 2
 _SILENCE_DB = -100.0
+NOTHING_DB = -200.0
 
 _FLOOR_FRAMES = 200  # nobody talks for 4 s without one quiet frame
 _ABOVE_FLOOR_DB = 8
+_UNDER_PEAK_DB = 36  # anything fainter is the echo of a word, and waiting it out only adds delay
+_PEAK_DECAY_DB = 0.1  # a frame
 _VAD_MODE = 2
 _VAD_FLOOR_DB = -60  # webrtcvad is deaf to a quiet microphone, so its floor is raised to this
 _VAD_MOST_GAIN_DB = 20
@@ -35,11 +38,22 @@ _PERIODIC = 0.135  # breath on a real headset passes this in under 3% of its fra
 class Frame:
     """Levels are in dB under full scale."""
 
+    spectrum: Samples
     bands: Samples
     level: float
     floor: float
     active: bool
     voiced: bool
+
+
+_NOTHING = Frame(
+    spectrum=np.zeros(_BAND_EDGES[-1] - _BAND_EDGES[0], np.float32),
+    bands=np.full(BANDS, NOTHING_DB, np.float32),
+    level=_SILENCE_DB,
+    floor=_SILENCE_DB,
+    active=False,
+    voiced=False,
+)
 
 
 class VoiceDetector:
@@ -50,8 +64,13 @@ class VoiceDetector:
         self._previous: Samples | None = None
         self._levels = np.full(_FLOOR_FRAMES, np.inf)
         self._count = 0
+        self._peak = self._floor = _SILENCE_DB
 
-    def measure(self, samples: Samples) -> Frame:
+    def measure(self, samples: Samples | None) -> Frame:
+        """None is a frame that did not come, which says nothing about the noise."""
+        if samples is None:
+            self._previous = None
+            return replace(_NOTHING, floor=self._floor)
         previous = samples if self._previous is None else self._previous
         self._previous = samples
         spectrum = np.abs(np.fft.rfft(np.concatenate([previous, samples]) * _WINDOW, _FFT))
@@ -60,10 +79,15 @@ class VoiceDetector:
         level = float(10 * np.log10(powers.sum()))
         self._levels[self._count % _FLOOR_FRAMES] = level
         self._count += 1
-        floor = float(self._levels.min())
-        active = self._is_speech(samples, floor) and level > floor + _ABOVE_FLOOR_DB
+        self._floor = floor = float(self._levels.min())
+        faintest = max(floor + _ABOVE_FLOOR_DB, self._peak - _UNDER_PEAK_DB)
+        active = self._is_speech(samples, floor) and level > faintest
         voiced = active and _periodicity(spectrum) > _PERIODIC
-        return Frame(10 * np.log10(powers, dtype=np.float32), level, floor, active, voiced)
+        self._peak = max(self._peak - _PEAK_DECAY_DB, level if voiced else _SILENCE_DB)
+        bands = 10 * np.log10(powers, dtype=np.float32)
+        return Frame(
+            spectrum[_BAND_EDGES[0] : _BAND_EDGES[-1]], bands, level, floor, active, voiced
+        )
 
     def _is_speech(self, samples: Samples, floor: float) -> bool:
         gain = 10 ** (min(max(_VAD_FLOOR_DB - floor, 0), _VAD_MOST_GAIN_DB) / 20)

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from hearhear.cli import demo, feed, kept, prepare, replay, serve, train
+from hearhear.cli import demo, doctor, feed, kept, prepare, replay, serve, train, worker
 from hearhear.errors import UserError
 
 app = typer.Typer(
@@ -16,10 +16,12 @@ app = typer.Typer(
 for command in (
     demo.demo,
     serve.serve,
+    worker.worker,
     replay.replay,
     feed.feed,
     kept.backup,
     prepare.prepare,
+    doctor.doctor,
     train.train,
     train.evaluate,
 ):

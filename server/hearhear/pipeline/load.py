@@ -32,15 +32,15 @@ class Load:
             return False
         return True
 
-    def news(self, time: float) -> Health | None:
+    def news(self, time: float) -> list[Health]:
         """An event whenever what is being shed changes."""
         self._last_shed.update(dict.fromkeys(self._just_shed, time))
         self._just_shed.clear()
         shed = [work for work, last in self._last_shed.items() if time - last < _CALM_SECONDS]
         if shed == self._reported:
-            return None
+            return []
         self._reported = shed
         if not shed:
-            return Health(id="load", state="ok", message="The server is keeping up again.")
+            return [Health(id="load", state="ok", message="The server is keeping up again.")]
         message = f"The server is overloaded. Captions are late, and it skips {', '.join(shed)}."
-        return Health(id="load", state="shed", message=message)
+        return [Health(id="load", state="shed", message=message)]

@@ -1,27 +1,23 @@
 """One meeting's way from timed frames to events."""
 
-import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import CancelledError, wait
 from dataclasses import dataclass, replace
 
-from hearhear import metrics
 from hearhear.audio.listener import Listener
 from hearhear.audio.microphones import Microphones
 from hearhear.audio.utterances import Clip
-from hearhear.errors import UserError
 from hearhear.events import Event, Gaze, Health
 from hearhear.meeting import Meeting
 from hearhear.meeting.observations import Joined, Left
 from hearhear.pipeline.camera import Camera
+from hearhear.pipeline.faults import Faults
 from hearhear.pipeline.load import Load
 from hearhear.pipeline.models import Models
 from hearhear.pipeline.pending import Finding, Pending, known
 from hearhear.pipeline.speech import SpeechWork
 from hearhear.pipeline.workers import Jobs
 from hearhear.signals import Picture, Samples
-
-log = logging.getLogger(__name__)
 
 MOST_PEOPLE = 16
 
@@ -40,7 +36,7 @@ class Pipeline:
 
     A live pipeline never blocks outside `wait_until` and `digest`, sends partial captions, sheds
     under load and outlives a failing model. Any other gives the same events on every run.
-    `on_ready` is called from a model's thread whenever there may be more to collect.
+    `on_ready` is called from a model's thread whenever there may be speech to collect.
     """
 
     def __init__(
@@ -48,27 +44,27 @@ class Pipeline:
         models: Models,
         *,
         live: bool,
-        words_only: bool = False,
         vocabulary: Sequence[str] = (),
         resume: Resume | None = None,
         on_ready: Callable[[], None] = lambda: None,
     ) -> None:
         resume = resume or Resume()
-        self._models = replace(models, words_only=True) if words_only else models
+        self._models = models
         terms = " ".join(f"{term}." for term in vocabulary)
         self._vocabulary = models.recogniser.tokens(terms) if terms else []
         self._live = live
-        self._jobs = Jobs(models.workers, live=live, on_done=on_ready)
+        self._jobs = Jobs(models.workers, live=live, on_speech=on_ready)
         self._load = Load(self._jobs)
         self._listener = Listener(resume.time, resume.utterances + 1)
         self._microphones = Microphones()
         self._meeting = Meeting(models.bundle, language=models.language)
         if resume.earlier:
             self._meeting.restore(resume.earlier)
+        self._open: dict[str, SpeechWork] = {}  # by id
         self._latest: dict[str, SpeechWork] = {}  # each person's latest utterance
         self._cameras: dict[str, Camera] = {}
         self._pending: list[Pending] = []
-        self._fault: str | None = None
+        self._faults = Faults(live=live)
 
     @property
     def time(self) -> float:
@@ -89,11 +85,12 @@ class Pipeline:
         """Advance by one 20 ms frame. Whoever is left out was silent."""
         self._follow(self._listener.hear(audio))
         self._pending += filter(None, (each.advance(self.time) for each in self._cameras.values()))
-        if news := self._load.news(self.time):
-            self.tell(news)
-        # Recorders write digital silence between turns, so in a file it is no fault.
-        if self._live and (faults := self._microphones.check(self.time, audio)):
-            self.tell(*faults)
+        news = self._microphones.crossed(self._listener.hearing_each_other)
+        news += self._load.news(self.time) + self._faults.news(self.time)
+        if self._live:  # recorders write digital silence between turns, so in a file it is no fault
+            news += self._microphones.check(self.time, audio)
+        if news:
+            self.tell(*news)
 
     def see(self, speaker: str, time: float, picture: Picture) -> None:
         if not self._models.words_only and self._load.allows("video frames"):
@@ -142,7 +139,7 @@ class Pipeline:
                 else:
                     events += self._meeting.observe(finding)
             except Exception as error:
-                events += self._report(error)
+                events += self._faults.report(error)
         return events
 
     def finish(self) -> list[Event]:
@@ -151,7 +148,7 @@ class Pipeline:
         return self.digest(self.collect()) + self._meeting.finish()
 
     def _let_go(self, speaker: str) -> None:
-        self._follow(filter(None, [self._listener.remove(speaker)]))
+        self._follow(self._listener.remove(speaker))
         self._latest.pop(speaker, None)
         self._pending += filter(None, [self._cameras.pop(speaker).switch_off()])
 
@@ -160,11 +157,14 @@ class Pipeline:
             speaker = clip.speaker
             if clip.stage == "opened":
                 previous = self._latest.get(speaker)
-                self._latest[speaker] = SpeechWork(
+                self._open[clip.id] = self._latest[speaker] = SpeechWork(
                     self._models, self._jobs, self._load, previous, self._vocabulary
                 )
-            asked = self._latest[speaker].advance(clip, self._cameras[speaker].picture)
+            camera = self._cameras.get(speaker)  # the unknown speaker has none
+            asked = self._open[clip.id].advance(clip, camera.picture if camera else None)
             self._pending += (replace(pending, speaker=speaker) for pending in asked)
+            if clip.stage in ("closed", "withdrawn"):
+                del self._open[clip.id]
 
     def _resolve(self, pending: Pending) -> list[Finding]:
         try:
@@ -172,18 +172,4 @@ class Pipeline:
         except CancelledError:
             return []
         except Exception as error:
-            return [*pending.instead, *self._report(error)]
-
-    def _report(self, error: Exception) -> list[Health]:
-        """A meeting cannot be run again, so it goes on. A replay can, so it stops."""
-        if not self._live:
-            raise error
-        metrics.FAULTS.inc()
-        what = "hung" if isinstance(error, TimeoutError) else f"failed ({type(error).__name__})"
-        cause = f"A model {what}, so some of the meeting was not analysed."
-        message = str(error) if isinstance(error, UserError) else cause
-        if message == self._fault:
-            return []
-        self._fault = message
-        log.error("%s", message, exc_info=None if isinstance(error, UserError) else error)
-        return [Health(id="models", state="broken", message=message)]
+            return [*pending.instead, *self._faults.report(error)]

@@ -70,6 +70,9 @@ class SpeechWork:
         self._encode_picture(picture, seconds)
         if clip.stage == "opened":
             yield known(_speech(clip))
+        elif clip.stage == "withdrawn":
+            self._closed = True
+            yield known(replace(_speech(clip), final=True))
         elif clip.stage == "closed":
             yield self._final(clip)
         elif clip.stage == "paused" and seconds < _SHORT_SECONDS:

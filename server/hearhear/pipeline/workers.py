@@ -150,11 +150,11 @@ class Jobs:
     """One meeting's way to the workers. Its pipeline bounds how many it has waiting."""
 
     def __init__(
-        self, workers: Workers, *, live: bool, on_done: Callable[[], None] = lambda: None
+        self, workers: Workers, *, live: bool, on_speech: Callable[[], None] = lambda: None
     ) -> None:
         self._workers = workers
         self.live = live
-        self._on_done = on_done
+        self._on_speech = on_speech
         self.used_seconds = 0.0
 
     @property
@@ -172,7 +172,8 @@ class Jobs:
         """It starts once `after` is done. Jobs asked for within `patience` seconds may pass it."""
         now = time.monotonic()
         job = _Job(self, priority if self.live else Priority.REPLAY, work, now, now + patience)
-        job.future.add_done_callback(lambda _: self._on_done())
+        if priority != Priority.VIDEO:
+            job.future.add_done_callback(lambda done: done.cancelled() or self._on_speech())
         if after:
             # A future keeps its callbacks, which would chain each job to all those before it.
             held = [job]

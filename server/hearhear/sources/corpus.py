@@ -8,9 +8,9 @@ from hearhear.errors import UserError, first_problem
 from hearhear.meeting.observations import Speech
 from hearhear.pipeline.pipeline import MOST_PEOPLE
 from hearhear.sources.folder import Person, contents
-from hearhear.sources.limits import MOST_TEXT_BYTES, check_people
+from hearhear.sources.limits import MOST_TEXT_BYTES, check_length, check_people
 from hearhear.sources.media import Track
-from hearhear.sources.names import printable
+from hearhear.sources.names import numbered, printable
 from hearhear.sources.transcript import as_turns, read_text
 from hearhear_export.corpus import layout
 
@@ -34,6 +34,9 @@ def read_corpus_meeting(path: Path, within: Path | None) -> tuple[list[Person], 
         if media is None:
             return None, 0
         file = path.parent / media.path
+        check_length(path, abs(media.offset))
+        if "\0" in str(file):
+            raise UserError(f"{path} names {str(media.path)!r}, which is not a file's name.")
         if within and not file.resolve().is_relative_to(within.resolve()):
             raise UserError(f"{path} names {media.path}, which did not come with it.")
         found = contents(file)
@@ -42,11 +45,11 @@ def read_corpus_meeting(path: Path, within: Path | None) -> tuple[list[Person], 
         return Track(file, channel=media.channel, offset=media.offset), found.seconds - media.offset
 
     people = []
-    for person in meeting.people:
+    for person, name in zip(meeting.people, numbered(p.name for p in meeting.people), strict=True):
         sound, heard = located(person.audio, is_video=False)
         film, seen = located(person.video, is_video=True)
         if sound or film:
-            people.append(Person(printable(person.name), sound, film, max(heard, seen)))
+            people.append(Person(name, sound, film, max(heard, seen)))
     check_people(path, len(people), MOST_PEOPLE)
     said = [(u.start, u.end, printable(u.speaker), printable(u.text)) for u in meeting.utterances]
     if {speaker for _, _, speaker, _ in said} <= {p.name for p in people if p.audio}:

@@ -84,6 +84,8 @@ def contents(path: Path) -> Contents:
     with open_media(path) as container:
         cover_art = av.stream.Disposition.attached_pic
         sounds = container.streams.audio
+        if not all(each.codec_context for each in sounds):
+            raise UserError(f"{path} is damaged, or its sound is in a codec that FFmpeg lacks.")
         tags = [{key.lower(): value for key, value in each.metadata.items()} for each in sounds]
         found = Contents(
             path,
