@@ -17,6 +17,7 @@ PUBLIC = {"GET /healthz", "GET /api/events.schema.json", "POST /api/sign-in"}
 ALLOWED = {
     "GET /api/account": HOSTS | {"other host"},
     "GET /api/hosts": {"admin"},
+    "GET /metrics": {"admin"},
     "POST /api/hosts": {"admin"},
     "DELETE /api/hosts/{host_id}": {"admin"},
     "GET /api/rooms": HOSTS | {"other host"},
@@ -102,7 +103,8 @@ def test_a_route_lets_in_its_roles_and_no_other(server, route):
     room, tokens = cast(server)
     method, template = route.split()
     ids = {"room_id": room.hosted["id"], "meeting_id": room.meeting()["id"], "link": "invite"}
-    path = template.format_map(defaultdict(lambda: "none", ids)).removeprefix("/api")
+    path = template.format_map(defaultdict(lambda: "none", ids))
+    path = f"/..{path}"  # the client puts /api before it
     admitted = set()
     for role, token in tokens.items():
         if role == "admin" and route == f"DELETE {ROOM}":

@@ -5,10 +5,11 @@ import logging
 import secrets
 import shutil
 import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from threading import Semaphore
 from typing import Literal
 
 from hearhear.errors import UserError
@@ -17,6 +18,7 @@ from hearhear.sources.replay import Progress
 log = logging.getLogger(__name__)
 
 MOST_JOBS = 20
+MOST_EXPORTS = 2  # each keeps a core busy while someone waits
 
 _IDLE_SECONDS = 600  # an upload that has stopped, or a failure that nobody dismissed
 _SWEEP_SECONDS = 60
@@ -60,6 +62,7 @@ class Jobs:
         self._folder = folder
         self._jobs: dict[str, Job] = {}
         self._turn = asyncio.Lock()
+        self._exports = Semaphore(MOST_EXPORTS)
         self._tasks = asyncio.TaskGroup()
 
     @asynccontextmanager
@@ -80,6 +83,15 @@ class Jobs:
         if self._folder is None:
             raise UserError("This server keeps nothing. Use `hearhear replay` instead.")
         return self._folder / secrets.token_hex(6)
+
+    @contextmanager
+    def exporting(self) -> Iterator[None]:
+        if not self._exports.acquire(blocking=False):
+            raise UserError(f"The server is making {MOST_EXPORTS} exports. Try again shortly.")
+        try:
+            yield
+        finally:
+            self._exports.release()
 
     def add(self, room_id: str, title: str, meeting_id: str | None = None) -> Job:
         if len(self._jobs) >= MOST_JOBS:

@@ -1,19 +1,41 @@
 """What the API takes and gives, apart from events and commands."""
 
+import unicodedata
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
-from hearhear.events import Event, Utterance
+from hearhear.events import UNKNOWN_SPEAKER, Event, Utterance
 from hearhear.live.commands import one_line
 from hearhear.pipeline.pipeline import MOST_PEOPLE
+from hearhear.sources.names import looks_like
 
 Kind = Literal["in_person", "beside_call", "remote"]
 Reach = Literal["computer", "network", "anyone"]
 Days = Annotated[int, Field(ge=0, le=36_500, description="0 keeps nothing past the meeting.")]
+
+
+def _visible(text: str) -> str:
+    if all(unicodedata.category(character)[0] in "CMZ" for character in text):
+        raise ValueError("it needs a character that can be seen")
+    return text
+
+
+def _of_a_person(name: str) -> str:
+    if looks_like(name, UNKNOWN_SPEAKER):
+        raise ValueError(
+            f"{UNKNOWN_SPEAKER} marks speech with no clear owner, and is nobody's name"
+        )
+    return name
+
+
 Name = Annotated[
-    str, StringConstraints(max_length=80), AfterValidator(one_line), Field(pattern=r"\S")
+    str,
+    StringConstraints(min_length=1, max_length=80),
+    AfterValidator(one_line),
+    AfterValidator(_visible),
 ]
+PersonName = Annotated[Name, AfterValidator(_of_a_person)]
 
 
 class Request(BaseModel):
@@ -42,7 +64,7 @@ class RoomSettings(Request):
     language: str | None = Field(
         default=None, pattern=r"^[a-z]{2,3}$", description="Null takes the server's."
     )
-    seating: list[Name] = Field(
+    seating: list[PersonName] = Field(
         default=[], max_length=MOST_PEOPLE, description="Who is expected, in order round the table."
     )
     vocabulary: list[Name] = Field(
@@ -218,6 +240,16 @@ class Account(BaseModel):
 class Readiness(BaseModel):
     status: Literal["ok"] = "ok"
     device: str = Field(description="What the loaded models really run on.")
+
+
+class Problem(BaseModel):
+    loc: list[str | int]
+    msg: str
+    type: str
+
+
+class Refusal(BaseModel):
+    detail: str | list[Problem] = Field(description="A sentence, or what is wrong in each field.")
 
 
 class Ticket(Request):

@@ -7,11 +7,11 @@ a stranger cannot use up a host's allowance, even from behind the same proxy or 
 import ipaddress
 import logging
 import math
-import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from threading import Lock
+from time import monotonic
 
 from fastapi import HTTPException
 from fastapi.requests import HTTPConnection
@@ -45,13 +45,13 @@ class _Allowance:
 
     def _count(self, key: str, more: int) -> int:
         with self._lock:
-            if (now := time.monotonic()) >= self._until:
+            if (now := monotonic()) >= self._until:
                 self._counts, self._until = Counter(), now + self._seconds
             self._counts[key] += more
             return self._counts[key]
 
     def _refusal(self) -> HTTPException:
-        wait = max(math.ceil(self._until - time.monotonic()), 1)
+        wait = max(math.ceil(self._until - monotonic()), 1)
         return HTTPException(
             429, f"{self._excess} Try again in {wait} s.", {"Retry-After": f"{wait}"}
         )

@@ -47,11 +47,14 @@ def export_highlights(
     kept: Ended, server: Server, share: Annotated[float, Query(ge=0.01, le=1)] = 0.2
 ) -> FileResponse:
     """The key statements as MP4, with a picture if a camera was recorded."""
-    record, recording = kept.record(), kept.recording()
-    if not recording.sounds:
-        raise UserError("Nobody was recorded, so there is nothing to cut.")
-    cuts = choose_cuts(record, share)
-    return _once(server, ".mp4", lambda path: write_highlights(path, record, recording, cuts))
+
+    def write(path: Path) -> None:
+        record, recording = kept.record(), kept.recording()
+        if not recording.sounds:
+            raise UserError("Nobody was recorded, so there is nothing to cut.")
+        write_highlights(path, record, recording, choose_cuts(record, share))
+
+    return _once(server, ".mp4", write)
 
 
 @router.get("/people/{person_id}", response_class=FileResponse)
@@ -78,8 +81,9 @@ def _once(server: Server, ending: str, write: Callable[[Path], None]) -> FileRes
     """A file that is deleted when it has been sent."""
     path = server.jobs.new_folder().with_suffix(ending)
     try:
-        create_private(path)
-        write(path)
+        with server.jobs.exporting():
+            create_private(path)
+            write(path)
     except BaseException as error:
         path.unlink(missing_ok=True)
         if isinstance(error, OSError):
