@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hearhear.errors import UserError
-from hearhear.sources.transcript import UNNAMED, read_transcript
+from hearhear.events import UNKNOWN_SPEAKER
+from hearhear.sources.transcript import read_transcript
 from tests.scenes import SHARED, needs_shared
 
 CLEAN = """WEBVTT
@@ -85,7 +86,7 @@ def test_a_name_before_a_colon_is_the_speaker_and_other_colons_are_words(tmp_pat
     assert read(tmp_path, content) == [
         ("Zoë van der Berg (she/her)", 1, 4.5, "Here is the plan: ship at 10:30."),
         ("田中", 5, 6, "はい"),
-        (UNNAMED, 7, 8, "What I wanted to say is: 1 < 2 and 3 > 2."),
+        (UNKNOWN_SPEAKER, 7, 8, "What I wanted to say is: 1 < 2 and 3 > 2."),
     ]
 
 
@@ -93,7 +94,7 @@ def test_a_stray_colon_makes_no_speaker(tmp_path):
     cues = [
         f"00:0{n}.000 --> 00:0{n}.500\n{text}\n" for n, text in enumerate(["Note: a", "b", "c"])
     ]
-    assert read(tmp_path, "\n".join(cues))[0][::3] == (UNNAMED, "Note: a")
+    assert read(tmp_path, "\n".join(cues))[0][::3] == (UNKNOWN_SPEAKER, "Note: a")
 
 
 @given(st.integers(ZOOM.encode().index(b"\n\n2"), len(ZOOM.encode())))

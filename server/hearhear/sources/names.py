@@ -86,6 +86,7 @@ def numbered(names: Iterable[str]) -> list[str]:
 
 def _own(name: str) -> str:
     """Someone with a track of their own is a person, whatever it is called."""
+    name = printable(name) or "Unnamed"
     return f"{name} (track)" if looks_like(name, UNKNOWN_SPEAKER) else name
 
 
@@ -93,5 +94,5 @@ def _without_zoom_numbers(name: str, ids: list[str], people: int) -> str:
     """Zoom runs the name, the track's number and the recording's id together."""
     for id in ids:
         if name.endswith(id) and people < 10:
-            return name.removesuffix(id)[:-1] or "Unnamed"
-    return name.rstrip("0123456789") or "Unnamed"
+            return name.removesuffix(id)[:-1]
+    return name.rstrip("0123456789")

@@ -20,10 +20,9 @@ from hearhear.sources.limits import (
 )
 from hearhear.sources.names import printable
 
-UNNAMED = UNKNOWN_SPEAKER
-
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 _TAG = re.compile(r"<(?:/?[a-zA-Z]|\d+:)[^<>]*>|\{\\an?\d+\}")
+_NO_CHARACTER = re.compile(r"&#\d{20,};?")  # Python refuses to read so long a number
 _NAME_FIRST = re.compile(r"([^:\uff1a]{1,80})(?::(?: |$)|\uff1a)(.*)")
 _MEANT_AS_TIMING = re.compile(r"\s*\d+:.{0,30}-->")
 _START_OF_TIMING = re.compile(r"\d+(:[\d:.,]*( -{0,2})?)?")
@@ -47,7 +46,7 @@ def read_transcript(path: Path) -> Transcript:
         for start, end, payload in cues
         for speaker, text in _voices(payload)
     ]
-    if all(speaker == UNNAMED for _, _, speaker, _ in lines):
+    if all(speaker == UNKNOWN_SPEAKER for _, _, speaker, _ in lines):
         lines = _named_by_colons(lines)
     return Transcript(as_turns(path, lines), is_cut_off)
 
@@ -59,7 +58,9 @@ def as_turns(path: Path, lines: Iterable[Line]) -> list[Speech]:
     check_people(path, len({speaker for _, _, speaker, _ in spoken}), MOST_NAMED_SPEAKERS)
     check_length(path, max(end for _, end, _, _ in spoken))
     return [
-        Speech(f"u{number}", speaker, start, end, text, final=True)
+        Speech(
+            f"u{number}", speaker or UNKNOWN_SPEAKER, max(start, 0), max(end, 0), text, final=True
+        )
         for number, (start, end, speaker, text) in enumerate(spoken, start=1)
     ]
 
@@ -112,16 +113,16 @@ def _seconds(stamp: re.Match[str]) -> float:
 
 
 def _voices(payload: str) -> list[tuple[str, str]]:
-    pieces = [_plain(piece) for piece in [UNNAMED, *_VOICE.split(payload)]]
+    pieces = [_plain(piece) for piece in [UNKNOWN_SPEAKER, *_VOICE.split(payload)]]
     return [
-        (speaker or UNNAMED, text)
+        (speaker or UNKNOWN_SPEAKER, text)
         for speaker, text in zip(pieces[::2], pieces[1::2], strict=True)
         if text
     ]
 
 
 def _plain(markup: str) -> str:
-    return printable(html.unescape(_TAG.sub("", markup)))
+    return printable(html.unescape(_TAG.sub("", _NO_CHARACTER.sub("\ufffd", markup))))
 
 
 def _named_by_colons(lines: list[Line]) -> list[Line]:

@@ -22,7 +22,7 @@ def unzip(path: Path, folder: Path) -> None:
         raise UserError(
             f"The names in {path} are not UTF-8. Unpack it, and give the folder."
         ) from error
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise UserError(
             f"Cannot unpack {path}: it is damaged, cut off or has a password. "
             "Unpack what you can, and give the folder."
@@ -38,6 +38,11 @@ def _is_wanted(name: Path) -> bool:
 
 def _check(path: Path, members: list[zipfile.ZipInfo], folder: Path) -> None:
     size = sum(member.file_size for member in members)
+    # Python unpacks the other methods with no bound on memory.
+    if any(
+        each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for each in members
+    ):
+        raise UserError(f"{path} is packed in an unusual way. Unpack it, and give the folder.")
     if len(members) > MOST_FILES:
         raise UserError(f"{path} holds over {MOST_FILES} files. Give one meeting at a time.")
     if size > MOST_UNPACKED_BYTES:
