@@ -25,10 +25,13 @@ def choose_cuts(record: Record, share: float | None = None) -> list[Cut]:
     spare = record.seconds * (1 if share is None else share)
     for lines in _ranked(record, only_key=share is None):
         new = {stretch_of[line.id] for line in lines if line.id in stretch_of} - chosen
-        cost = sum(_added_seconds(stretches, number, chosen | new, new) for number in new)
-        if cost <= spare or not chosen or share is None:
-            chosen |= new
+        is_first = not chosen
+        chosen |= new
+        cost = sum(_added_seconds(stretches, number, chosen, new) for number in new)
+        if cost <= spare or is_first or share is None:
             spare -= cost
+        else:
+            chosen -= new
     cuts: list[Cut] = []
     for number in sorted(chosen):
         if _runs_on(stretches, number, chosen):

@@ -1,5 +1,6 @@
 """Cuts a meeting's highlights into one captioned video, or sound alone where there is no camera."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import islice, pairwise, repeat, zip_longest
@@ -11,6 +12,7 @@ import numpy as np
 from av.container import OutputContainer
 
 from hearhear.errors import UserError
+from hearhear.events import Utterance
 from hearhear.report.cuts import Cut
 from hearhear.report.record import Record
 from hearhear.report.slides import HEIGHT, WIDTH, Caption, captions, draw_slide
@@ -48,21 +50,21 @@ def write_highlights(
     has_camera = any(person.video for person in recording.media)
     spans = [range(round(cut.start * _RATE), round(cut.end * _RATE)) for cut in cuts]
     heard, reached, written = _mixed(recording.sounds), 0, 0
+    steps, said, answers = sum(map(len, spans)), list(record.said.values()), _answers(record)
     with av.open(path, "w") as output:
         writer = _Writer(output, sound_codec, picture_codec if has_camera else None)
         for cut, span in zip(cuts, spans, strict=True):
-            pages = _captions(record, cut)
+            lines = _within(cut, said)
+            pages = [page for u in lines for page in captions(u, *answers.get(u.id, ("", None)))]
             writer.add_subtitles(pages, shift=(written - span.start) / _RATE)
-            pictures = (
-                _pictures(record, recording, cut, span) if writer.film else repeat(("", None))
-            )
+            pictures = _pictures(lines, recording, span) if writer.film else repeat(("", None))
             sounds = islice(heard, span.start - reached, None)
             for step, samples, (name, picture) in zip(span, sounds, pictures, strict=False):
                 samples = samples * (_FADE if step == span.start else 1)
                 samples = samples * (_FADE[::-1] if step == span[-1] else 1)
                 shown = tuple(page for page in pages if page.start <= step / _RATE < page.end + 0.1)
                 writer.add(written, samples, picture, name, shown)
-                progress(written := written + 1, sum(map(len, spans)))
+                progress(written := written + 1, steps)
             reached = span.stop if span else reached
         writer.flush()
 
@@ -121,26 +123,24 @@ def _mixed(tracks: list[Track]) -> Iterator[Samples]:
     yield from repeat(np.zeros(_STEP, np.float32))
 
 
-def _captions(record: Record, cut: Cut) -> list[Caption]:
-    answers = {
+def _answers(record: Record) -> dict[str, tuple[str, str | None]]:
+    return {
         position.response.id: (f" {position.verb} ({position.certainty})", position.label)
         for point in record.points
         for position in point.positions
         if position.response and position.label != "neutral"
     }
-    return [
-        page
-        for line in record.said.values()
-        if cut.start <= line.start < line.end <= cut.end
-        for page in captions(line, *answers.get(line.id, ("", None)))
-    ]
+
+
+def _within(cut: Cut, said: list[Utterance]) -> list[Utterance]:
+    first, last = (bisect_left(said, time, key=lambda line: line.start) for time in cut)
+    return [line for line in said[first:last] if line.start < line.end <= cut.end]
 
 
 def _pictures(
-    record: Record, recording: Recording, cut: Cut, span: range
+    lines: list[Utterance], recording: Recording, span: range
 ) -> Iterator[tuple[str, Pixels | None]]:
     """For each step, whoever has held the floor longest, and their camera or the room's."""
-    lines = [line for line in record.said.values() if cut.start <= line.start < line.end <= cut.end]
     cameras = {person.name: person.video for person in recording.people}
     room = recording.room.video if recording.room else None
     track: Track | None = None

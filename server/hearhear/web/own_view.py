@@ -29,12 +29,13 @@ class OwnView:
 
     def filter(self, events: Iterable[Event]) -> list[BaseEvent]:
         shown: list[BaseEvent] = []
+        touched: list[str] = []
         for event in events:
-            self._remember(event)
+            touched += self._remember(event)
             if self._is_own(event):
                 shown.append(event)
-        for id, earlier in self._quotes.items():
-            if (quote := self._quote(id)) != earlier and quote:
+        for id in dict.fromkeys(touched):
+            if id in self._quotes and (quote := self._quote(id)) and quote != self._quotes[id]:
                 self._quotes[id] = quote
                 shown.append(quote)
         return shown
@@ -45,16 +46,23 @@ class OwnView:
         # A statement carries everyone else's stances.
         return event.type != "statement" and getattr(event, "speaker", None) == self._speaker
 
-    def _remember(self, event: Event) -> None:
+    def _remember(self, event: Event) -> tuple[str, ...]:
+        """Gives the utterances whose quotes it may change."""
         match event:
             case Utterance():
                 self._utterances[event.id] = event
+                statement = self._statements.get(event.id)
+                return (event.id, *(statement.utterances if statement else ()))
             case Statement():
                 self._statements |= dict.fromkeys(event.utterances, event)
+                return event.utterances
             case Chair(question=str(id)):
                 self._quotes.setdefault(id)
+                return (id,)
             case Stance(statement=id) if event.speaker == self._speaker:
                 self._quotes.setdefault(id)
+                return (id,)
+        return ()
 
     def _quote(self, id: str) -> Quote | None:
         if not (utterance := self._utterances.get(id)):
