@@ -4,6 +4,8 @@ import zipfile
 
 import pytest
 
+from hearhear.events import UNKNOWN_SPEAKER
+from hearhear.report.exports import FORMATS
 from hearhear.sources.media import video_frames
 from hearhear.sources.replay import replay
 from hearhear.web.routes import jobs
@@ -17,7 +19,7 @@ from tests.kept.meetings import (
     upload,
     write_meeting,
 )
-from tests.scenes import latest, words_by_speaker
+from tests.scenes import AGREEMENT, across_a_table, latest, scene, words_by_speaker, write_folder
 from tests.web.servers import ADMIN, bytes_under, eventually, serving
 
 VTT = b"WEBVTT\n\n00:01.000 --> 00:05.000\nAna: I propose that we hire Zebulon.\n"
@@ -74,6 +76,29 @@ def test_erasing_a_person_leaves_no_trace_and_recounts_the_rest(server, folder, 
     server.ok("DELETE", f"{path}/people/{people['Ana']}")
     assert not [*data.rglob("*.ts"), *data.rglob("*.mp4")]
     assert not latest(server.ok("GET", f"{path}/events"), "stance")
+
+
+def test_speech_with_no_owner_stays_nobodys_in_exports_and_when_analysed_again(server, tmp_path):
+    laptops = across_a_table(scene(*AGREEMENT, silent=["Cleo"]))
+    room = server.room()
+    path, people = import_folder(room, write_folder(tmp_path / "table", laptops))
+    assert list(people) == ["Ana", "Ben", "Cleo"]
+    before = latest(server.ok("GET", f"{path}/events"), "utterance")
+    server.ok("POST", f"{path}/analysis")
+    assert settled(room) == []
+    after = server.ok("GET", f"{path}/events")
+    assert [(u["speaker"], u["end"], u["text"]) for u in latest(after, "utterance")] == [
+        (UNKNOWN_SPEAKER, u["end"], u["text"]) for u in before
+    ]
+    assert [each["id"] for each in latest(after, "participant")] == list(people)
+    assert not latest(after, "stance")
+    for ending in FORMATS:
+        text = server.request("GET", f"{path}/exports/{ending}?names=false").text
+        assert UNKNOWN_SPEAKER in text
+        assert not [name for name in (*people, "Person 4") if name in text]
+    assert "gives nobody a stance or talk" in server.request("GET", f"{path}/exports/md").text
+    server.ok("DELETE", f"{path}/people/{people['Cleo']}")
+    assert "Ana, Ben and someone hear" in server.request("GET", f"{path}/exports/md").text
 
 
 def test_meetings_are_found_by_words_names_and_titles_and_renamed(server, data):

@@ -1,6 +1,6 @@
 """A small meeting, written as its events."""
 
-from hearhear.events import Importance, Participant, Stance, Statement, Utterance
+from hearhear.events import Chair, Gaze, Importance, Participant, Stance, Statement, Utterance
 from hearhear.report.record import Record
 
 
@@ -21,6 +21,8 @@ def tally(id, speaker, status, supporters=(), opponents=()):
 def record(proposal="Let us wait until September.", ben="Ben"):
     events = [
         *(Participant(id=name, speaker=name, present=True) for name in ("Ana Lee", ben, "Cleo")),
+        Chair(seating=("Ana Lee", ben, "Cleo", "Dora")),
+        Gaze(id="g1", speaker="Cleo", start=1, direction="left", target="Ana Lee"),
         said("u1", "Ana Lee", 1, 5, proposal),
         Importance(id="u1", score=0.9, important=True, tag="proposal"),
         said("u2", ben, 6, 8, "Yes, Ana is right."),

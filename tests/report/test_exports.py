@@ -40,7 +40,9 @@ def test_each_point_stands_under_its_heading_with_its_evidence():
 def test_no_format_holds_struck_words_or_hidden_names(ending):
     text = FORMATS[ending].render(without_names(record()))
     assert "Yes, Person 1 is right." in text
-    assert not [word for word in ("Ana", "Lee", "Ben", "Cleo", "Struck", "u6") if word in text]
+    assert not [
+        word for word in ("Ana", "Lee", "Ben", "Cleo", "Dora", "Struck", "u6") if word in text
+    ]
 
 
 def test_the_page_needs_nothing_else_and_keeps_markup_as_text():

@@ -1,10 +1,11 @@
 """One person's part of a kept meeting: a copy for them, or its erasure."""
 
 import json
+import re
 import zipfile
 from pathlib import Path
 
-from hearhear.events import Event, Statement
+from hearhear.events import Chair, Event, Gaze, Health, Statement
 from hearhear.kept.meeting import Kept
 from hearhear.kept.playback import playable_film
 from hearhear.report.exports import as_webvtt
@@ -51,7 +52,17 @@ def _is_by(event: Event, name: str, record: Record) -> bool:
 
 
 def _without(event: Event, name: str) -> Event:
-    if not isinstance(event, Statement):
-        return event
-    sides = {side: tuple(each for each in getattr(event, side) if each != name) for side in SIDES}
-    return event.model_copy(update=sides)
+    def others(field: str) -> tuple[str, ...]:
+        return tuple(each for each in getattr(event, field) if each.casefold() != name.casefold())
+
+    match event:
+        case Statement():
+            return event.model_copy(update={side: others(side) for side in SIDES})
+        case Chair():
+            return event.model_copy(update={"seating": others("seating")})
+        case Gaze() if event.target == name:
+            return event.model_copy(update={"target": None})
+        case Health():
+            message = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "someone", event.message)
+            return event.model_copy(update={"message": message})
+    return event

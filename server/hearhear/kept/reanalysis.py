@@ -52,7 +52,7 @@ def _observations(record: Record) -> Iterator[Observation]:
     yield from (Joined(person.speaker) for person in record.all(Participant))
     timed: list[tuple[float, Observation]] = [(each.end, each) for each in record.all(Gesture)]
     for line in record.said.values():
-        timed += _steps(line, is_typed=line.speaker not in record.talk)
+        timed += _steps(line, is_typed=line.speaker not in record.voices)
     yield from (observation for _, observation in sorted(timed, key=lambda pair: pair[0]))
 
 

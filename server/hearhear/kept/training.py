@@ -39,7 +39,7 @@ def export_for_training(
     shelf.silence(
         (u.start, u.end)
         for u in whole.said.values()
-        if u.speaker in whole.talk and u.speaker not in agreed
+        if u.speaker in whole.voices and u.speaker not in agreed
     )
     confirmed = _confirmed(record)
     meeting = layout.Meeting(

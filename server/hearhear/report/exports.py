@@ -42,7 +42,7 @@ def as_csv(record: Record) -> str:
     table.write("\ufeff")  # without it, Excel does not read UTF-8
     writer = csv.DictWriter(table, _COLUMNS)
     writer.writeheader()
-    writer.writerows({key: _inert(value) for key, value in row.items()} for row in rows.values())
+    writer.writerows({key: inert(value) for key, value in row.items()} for row in rows.values())
     return table.getvalue()
 
 
@@ -55,7 +55,7 @@ def as_webvtt(record: Record) -> str:
     return "\n".join(["WEBVTT\n", *cues])
 
 
-def _inert(value: object) -> object:
+def inert(value: object) -> object:
     """A spreadsheet would run it as a formula."""
     is_formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA_SIGNS)
     return f"'{value}" if is_formula else value

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hearhear.events import Event, Participant, Stance, Statement, Utterance
+from hearhear.events import Event, Gaze, Participant, Stance, Statement, Utterance
 from hearhear.meeting.attendance import Attendance
 from hearhear.meeting.tally import Tally
 from hearhear.meeting.timeline import Turn
@@ -18,7 +18,7 @@ class Moment(NamedTuple):
 
 def history(record: Record, bare_words: tuple[str, ...]) -> list[Moment]:
     """Only each tally's last state is stored, so the earlier ones are counted again."""
-    moments = [*_talk(record), *_tallies(record, bare_words)]
+    moments = [*_talk(record), *_tallies(record, bare_words), *_looks(record)]
     for event in record.events:
         if event.type in ("seat", "chair", "health"):
             moments.append(Moment(0, event))
@@ -38,6 +38,15 @@ def _talk(record: Record) -> Iterator[Moment]:
         yield Moment(line.end, line)
         if line.speaker in record.talk:
             yield from (Moment(line.end, event) for event in attendance.add_turn(_turn(line)))
+
+
+def _looks(record: Record) -> Iterator[Moment]:
+    """Only a change in whom someone looks at is shown."""
+    targets: dict[str, str | None] = {}
+    for gaze in record.all(Gaze):
+        if gaze.target != targets.get(gaze.speaker):
+            targets[gaze.speaker] = gaze.target
+            yield Moment(gaze.start, gaze)
 
 
 def _tallies(record: Record, bare_words: tuple[str, ...]) -> Iterator[Moment]:

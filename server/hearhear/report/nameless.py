@@ -2,7 +2,7 @@
 
 import re
 
-from hearhear.events import Event, Statement
+from hearhear.events import UNKNOWN_SPEAKER, Chair, Event, Gaze, Statement
 from hearhear.report.record import SIDES, Record
 
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]")  # no space need follow a name
@@ -19,7 +19,7 @@ def without_names(record: Record) -> Record:
 
     def renamed(event: Event) -> Event:
         changes: dict[str, object] = {}
-        if speaker := getattr(event, "speaker", None):
+        if speaker := _speaker(event):
             changes["speaker"] = aliases[speaker]
             if event.type in ("participant", "seat"):
                 changes["id"] = aliases[speaker]
@@ -30,14 +30,23 @@ def without_names(record: Record) -> Record:
                 changes[field] = pattern.sub(lambda match: mentions[match[0]], text)
         if isinstance(event, Statement):
             changes |= {f: tuple(sorted(aliases[n] for n in getattr(event, f))) for f in SIDES}
+        elif isinstance(event, Chair):
+            changes["seating"] = tuple(aliases[name] for name in event.seating)
+        elif isinstance(event, Gaze) and event.target:
+            changes["target"] = aliases[event.target]
         return event.model_copy(update=changes)
 
     return Record(map(renamed, record.events), seconds=record.seconds)
 
 
 def _names_in(event: Event) -> list[str]:
-    listed = [name for field in SIDES for name in getattr(event, field, ())]
-    return [*filter(None, [getattr(event, "speaker", None)]), *listed]
+    listed = [name for field in (*SIDES, "seating") for name in getattr(event, field, ())]
+    return [*filter(None, [_speaker(event), getattr(event, "target", None)]), *listed]
+
+
+def _speaker(event: Event) -> str | None:
+    speaker: str | None = getattr(event, "speaker", None)
+    return None if speaker == UNKNOWN_SPEAKER else speaker
 
 
 def _mentions(aliases: dict[str, str]) -> dict[str, str]:

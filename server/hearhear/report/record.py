@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from hearhear.events import (
+    UNKNOWN_SPEAKER,
     Event,
     Health,
     Importance,
@@ -23,6 +24,11 @@ Kind = TypeVar("Kind", bound=Event)
 VERBS: dict[Label, str] = {"support": "supports", "oppose": "opposes", "neutral": "abstains"}
 SIDES = "supporters", "opponents", "unanswered", "abstained", "nodded", "shook_head"
 """The fields of a statement that name people."""
+
+_UNOWNED = (
+    f"Speech with no clear owner is shown as from {UNKNOWN_SPEAKER}. It gives nobody a stance or "
+    "talk time."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,9 +96,16 @@ class Record:
         return seconds
 
     @cached_property
+    def voices(self) -> list[str]:
+        """The people, and then the unknown speaker if any speech had no clear owner."""
+        is_heard = any(line.speaker == UNKNOWN_SPEAKER for line in self.said.values())
+        return [*self.talk, *[UNKNOWN_SPEAKER] * is_heard]
+
+    @cached_property
     def notes(self) -> list[str]:
         """What a reader should know is missing."""
-        return [event.message for event in self.all(Health) if event.state == "broken"]
+        faults = [event.message for event in self.all(Health) if event.state == "broken"]
+        return faults + [_UNOWNED] * (0 < len(self.talk) < len(self.voices))
 
     @cached_property
     def points(self) -> list[Point]:

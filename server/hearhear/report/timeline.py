@@ -23,7 +23,7 @@ class Lane:
 
 def lanes(record: Record) -> dict[str, Lane]:
     length = record.seconds or 1
-    found = {name: Lane() for name in record.talk}
+    found = {name: Lane() for name in record.voices}
     for line in record.said.values():
         found.get(line.speaker, Lane()).talk.append((line.start / length, line.end / length))
     for point in record.points:

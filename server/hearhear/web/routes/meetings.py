@@ -2,7 +2,7 @@
 
 from asyncio import to_thread
 from contextlib import closing
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 
@@ -44,11 +44,15 @@ async def list_events(
     meeting_id: str,
     visitor: Facilitator,
     server: Server,
-    omit: Annotated[tuple[str, ...], Query(description="Types to leave out.")] = (),
+    gaze: Annotated[Literal["all", "latest"], Query(description="Of each person.")] = "all",
 ) -> list[Event]:
     """The latest event of each type and id, in order. Subscribe after the last one's `seq`."""
     meeting = await to_thread(find_meeting, server, visitor, meeting_id)
-    return [event for event in await server.meetings.events(meeting) if event.type not in omit]
+    events = await server.meetings.events(meeting)
+    if gaze == "all":
+        return events
+    latest = {event.speaker: event for event in events if event.type == "gaze"}
+    return [event for event in events if event.type != "gaze" or event is latest[event.speaker]]
 
 
 @router.patch("/{meeting_id}", status_code=204)

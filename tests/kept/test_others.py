@@ -1,0 +1,43 @@
+"""Where one person's traces lie in what is not theirs."""
+
+import numpy as np
+import pytest
+
+from hearhear.events import UNKNOWN_SPEAKER
+from hearhear.kept.meeting import Kept
+from hearhear.kept.people import erase_person
+from hearhear.kept.training import export_for_training
+from hearhear.signals import SAMPLE_RATE
+from hearhear.store.catalogue import Catalogue
+from hearhear.store.sound import read_sound, write_sound
+from hearhear.store.tables import MeetingRow, RoomRow, SeatRow
+from tests.report.meetings import record, said
+
+
+@pytest.fixture
+def kept(tmp_path):
+    catalogue = Catalogue(tmp_path / "data")
+    room = RoomRow(host_id=None, settings={}, invite_token="i", facilitator_token="f")
+    row = MeetingRow(room_id=catalogue.add(room).id, terms={}, retention_days=1, ended=True)
+    meeting = Kept(catalogue, catalogue.add(row))
+    consents = {"analysis_consent": 1, "recording_consent": 1, "training_consent": 1}
+    seat = catalogue.add(SeatRow(meeting_id=row.id, name="Ana Lee", token_hash="a", **consents))
+    meeting.rewrite([*record().events, said("u9", UNKNOWN_SPEAKER, 10, 12, "Whose is this?")])
+    write_sound(meeting.shelf.sound(seat.id), [(0, np.full(15 * SAMPLE_RATE, 0.5, np.float32))])
+    yield meeting
+    catalogue.close()
+
+
+def test_speech_with_no_owner_is_not_trained_on_since_nobody_agreed_for_it(kept, tmp_path):
+    meeting = export_for_training(kept, tmp_path / "corpus", "train", "en")
+    assert {line.speaker for line in meeting.utterances} == {"Ana Lee"}
+    sound = tmp_path / "corpus" / meeting.people[0].audio.path
+    assert read_sound(sound, 1, 5).all()
+    assert not read_sound(sound, 10, 12).any()
+
+
+def test_an_erased_person_leaves_the_seating_and_what_others_looked_at(kept):
+    erase_person(kept, kept.seats()[0], ())
+    events = kept.record().events
+    assert {"chair", "gaze"} <= {event.type for event in events}
+    assert not [event for event in events if "Ana Lee" in event.model_dump_json()]
