@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from hearhear.bundles.manifest import MANIFEST_FILE, Manifest, checksum
+from hearhear.bundles.manifest import ANY_LANGUAGE, MANIFEST_FILE, Manifest, checksum
 from hearhear.errors import UserError
 from hearhear.meeting.bare import letters
 from hearhear.meeting.judge import primary_language
@@ -37,6 +37,24 @@ def labelled_split(meetings: Sequence[Meeting], split: Split) -> list[Meeting]:
     return chosen
 
 
+def voted_split(meetings: Sequence[Meeting], split: Split | None) -> list[Meeting]:
+    """The meetings whose importance votes may be learnt from. None takes every split."""
+    chosen = [
+        meeting
+        for meeting in meetings
+        if split in (None, meeting.split)
+        and meeting.train_on_votes
+        and any(said.votes for said in meeting.utterances)
+    ]
+    if not chosen:
+        where = f' in its "{split}" split' if split else ""
+        raise UserError(
+            f'The corpus has no importance votes to train on{where}. Set "split" and the '
+            'utterances\' "votes" in its meeting files.'
+        )
+    return chosen
+
+
 def languages_of(meetings: Sequence[Meeting]) -> tuple[str, ...]:
     return tuple(sorted({primary_language(meeting.language) for meeting in meetings}))
 
@@ -56,12 +74,14 @@ def bare_words_of(meetings: Sequence[Meeting]) -> tuple[str, ...]:
 def seal(out: Path, manifest: Manifest, meetings: Sequence[Meeting], notes: Sequence[str]) -> None:
     """The manifest comes last, so a folder that has one is complete."""
     sources = Counter(meeting.credit or meeting.source for meeting in meetings)
+    origin = f", fine-tuned from `{manifest.text_encoder}`" if manifest.text_encoder else ""
     card = [
         f"# {out.name}",
-        f"A hearhear model bundle from the {manifest.recipe} recipe, fine-tuned from "
-        f"`{manifest.text_encoder}`. Languages: {', '.join(manifest.languages)}. "
-        f"Inputs: {', '.join(manifest.inputs)}. Labels: {', '.join(manifest.labels)}.",
-        "Each output is an estimate about one response to one statement. It says nothing of a "
+        f"A hearhear model bundle from the {manifest.recipe} recipe{origin}. "
+        f"Languages: {', '.join(manifest.languages).replace(ANY_LANGUAGE, 'any')}. "
+        f"Inputs: {', '.join(manifest.inputs)}. "
+        f"Labels: {', '.join(manifest.labels) or 'importance alone'}.",
+        "Each output is an estimate about one utterance. It says nothing of a "
         "person's emotions, attention or worth. Measure it with `hearhear evaluate`.",
         "## Training data",
         "\n".join(f"- {credit}: {count} meetings" for credit, count in sources.items()),

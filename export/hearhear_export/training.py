@@ -7,6 +7,7 @@ from typing import Literal
 
 from hearhear.errors import UserError
 from hearhear.models.cache import cache_folder
+from hearhear.models.device import DeviceChoice
 from hearhear.models.vit import VideoEncoding
 from hearhear.models.wav2vec2 import AudioEncoding
 from hearhear_export import packaging
@@ -14,7 +15,7 @@ from hearhear_export.context import recipe as context
 from hearhear_export.context.learning import Lesson
 from hearhear_export.corpus.layout import Meeting, read_corpus
 from hearhear_export.corpus.media import has_audio, has_video
-from hearhear_export.fitting import checked_device
+from hearhear_export.device import training_device
 from hearhear_export.paper import recipe as paper
 from hearhear_export.progress import CONSOLE
 
@@ -41,9 +42,9 @@ class Request:
 
 
 def train_bundle(
-    corpora: Sequence[Path], request: Request, out: Path, work: Path | None, device_name: str
+    corpora: Sequence[Path], request: Request, out: Path, work: Path | None, choice: DeviceChoice
 ) -> None:
-    device, meetings = checked_device(device_name), read_corpus(corpora)
+    device, meetings = training_device(choice), read_corpus(corpora)
     work = work or cache_folder() / "training"
     modalities = _modalities(request, meetings)
     if request.recipe == "paper":

@@ -77,7 +77,7 @@ def test_a_damaged_archive_names_the_file(tmp_path, convert, files, named):
     ("change", "named"),
     [
         ({"split": "validation"}, "split"),
-        ({"people": []}, "'Ana' speaks but is not listed"),
+        ({"people": []}, "'Ana' is named but not listed"),
         (
             {"utterances": [{"speaker": "Ana", "start": 2, "end": 1, "text": "a"}]},
             "before its start",

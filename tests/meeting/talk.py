@@ -11,8 +11,10 @@ CHANCES = {"agree": (0.9, 0.0), "yeah": (0.7, 0.0), "no": (0.0, 0.9), "hmm": (0.
 class Literal:
     """A judge that goes by the first word, so that a test decides every label."""
 
-    languages = ("en",)
     bare_words = ("yeah", "okay")
+
+    def indicators(self, language):
+        return "stance", "importance"
 
     def thresholds(self, language):
         return Thresholds(early_support=0.8, important=0.5, tags={"proposal": 0.5})

@@ -88,12 +88,3 @@ def test_a_speakers_own_nod_and_a_late_one_are_no_stance(talk):
     events = talk.tell(nod("Ana", 2), ana_closes(), nod("Ben", 20))
     assert not stances(events)
     assert len(talk.last("gesture")) == 2
-
-
-def test_another_language_gets_captions_and_talk_time_only():
-    talk = Talk(language="ja")
-    talk.say("Ana", "propose we ship")
-    talk.say("Ben", "agree")
-    talk.finish()
-    assert {event.type for event in talk.events} == {"utterance", "participant"}
-    assert talk.last("participant")["Ben"]["talk_seconds"] == pytest.approx(0.613, abs=0.01)

@@ -11,6 +11,7 @@ from hearhear_export.corpus.cuts import at_pauses
 from hearhear_export.corpus.layout import (
     BACKCHANNEL,
     HeadGesture,
+    Look,
     Media,
     Meeting,
     Person,
@@ -85,6 +86,7 @@ class _Reader:
             responses=tuple(dict.fromkeys(self._responses())),  # four are annotated twice
             replies=tuple(self._replies()),
             gestures=tuple(self._gestures()),
+            gazes=tuple(self._gazes()),
         )
         return meeting if acts else at_pauses(meeting)
 
@@ -193,6 +195,19 @@ class _Reader:
                         kind="nod" if head.get("form") == "nod" else "shake",
                         meaning=_MEANINGS.get(head.get("type", ""), "neutral"),
                     )
+
+    def _gazes(self) -> Iterator[Look]:
+        for speaker in self._seats:
+            for focus in self._documents.load(f"focus/{self._id}.{speaker}.foa.xml", optional=True):
+                start = self._documents.seconds(focus, "starttime", 0)
+                target = focus.get("nxt_agent")
+                yield Look(
+                    speaker=speaker,
+                    start=start,
+                    end=max(start, self._documents.seconds(focus, "endtime", start)),
+                    direction="down" if focus.get("place") == "table" else "front",
+                    target=target if target in self._seats else None,
+                )
 
 
 def _span(said: Utterance) -> Span:

@@ -75,6 +75,11 @@ class HeadGesture(Span):
     meaning: Label | None = None
 
 
+class Look(Span):
+    direction: Literal["front", "left", "right", "down"] = "front"
+    target: str | None = Field(default=None, description="If not given, the seating tells.")
+
+
 class Meeting(_Record):
     id: str = Field(pattern=r"^[^/\\]+$")
     source: str = Field(description="The corpus it comes from. Each is scored by itself.")
@@ -87,6 +92,8 @@ class Meeting(_Record):
     responses: tuple[Response, ...] = ()
     replies: tuple[Response, ...] = Field(default=(), description="Looser labels, never scored.")
     gestures: tuple[HeadGesture, ...] = ()
+    gazes: tuple[Look, ...] = ()
+    seating: tuple[str, ...] = Field(default=(), description="Clockwise, seen from above.")
     train_on_votes: bool = True
     drill: bool = Field(default=False, description="Its labels are certain, and are learnt last.")
 
@@ -94,9 +101,12 @@ class Meeting(_Record):
     def _names_are_known(self) -> Self:
         pairs = (*self.responses, *self.replies)
         spans = [span for pair in pairs for span in (pair.statement, pair.response)]
-        named = {span.speaker for span in (*self.utterances, *self.gestures, *spans)}
+        named = {span.speaker for span in (*self.utterances, *self.gestures, *self.gazes, *spans)}
+        named |= {look.target for look in self.gazes if look.target}
         if strangers := named - {person.name for person in self.people}:
-            raise ValueError(f"{min(strangers)!r} speaks but is not listed under people")
+            raise ValueError(f"{min(strangers)!r} is named but not listed under people")
+        if len(set(self.seating)) < len(self.seating):
+            raise ValueError("seating names someone twice")
         return self
 
 

@@ -1,20 +1,35 @@
 """A loaded bundle, as the meeting and the pipeline see it."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from hearhear import shipped
 from hearhear.bundles.context import ContextModel
-from hearhear.bundles.manifest import read_manifest
+from hearhear.bundles.manifest import Manifest, read_manifest
+from hearhear.bundles.nonverbal import NonverbalModel
 from hearhear.bundles.paper import PaperModel
-from hearhear.meeting.judge import Judgement, Thresholds
+from hearhear.meeting.judge import Indicator, Judgement, Thresholds, primary_language
 from hearhear.meeting.timeline import Scene, Turn
 
 SHIPPED_BUNDLE = "english"
+NONVERBAL_BUNDLE = "nonverbal"
+
+_Runner = ContextModel | PaperModel | NonverbalModel
+_RUNNERS: dict[str, Callable[[Path, Manifest], _Runner]] = {
+    "context": ContextModel,
+    "paper": PaperModel,
+    "forest": NonverbalModel,
+    "timing": NonverbalModel,
+}
 
 
 class Bundle:
-    """It holds no state of any meeting, so threads can share it."""
+    """What it lacks in a language is borrowed from the first shipped bundle that has it there.
+
+    It holds no state of any meeting, so threads can share it.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.manifest = manifest = read_manifest(folder)
@@ -22,37 +37,72 @@ class Bundle:
         self.audio = manifest.audio
         self.video = manifest.video
         self.bare_words = manifest.bare_words
-        runner = ContextModel if manifest.recipe == "context" else PaperModel
-        self._model = runner(folder, manifest)
-        # The paper's recipe only labels pairs. Finding them, and importance, are borrowed.
-        self._lender = load_bundle() if manifest.recipe == "paper" else None
+        self._model = _RUNNERS[manifest.recipe](folder, manifest)
+
+    def indicators(self, language: str) -> tuple[Indicator, ...]:
+        language = primary_language(language)
+        stance: tuple[Indicator, ...] = ("stance",) if self._labeller(language) else ()
+        is_nonverbal = self._scorer(language).manifest.nonverbal
+        return *stance, "nonverbal importance" if is_nonverbal else "importance"
 
     def thresholds(self, language: str) -> Thresholds:
-        own, lender = self.manifest.thresholds, self._lender_for(language)
-        if lender is None:
-            return own
-        lent = lender.thresholds(language)
-        return own.model_copy(
-            update={"link": lent.link, "important": lent.important, "tags": lent.tags}
-        )
+        labeller, scorer = self._labeller(language), self._scorer(language).manifest.thresholds
+        update = {"important": scorer.important, "tags": scorer.tags}
+        if labeller is None:
+            return Thresholds().model_copy(update=update)
+        linker = self._linker(language) or labeller
+        own = labeller.manifest.thresholds
+        if labeller is not self:  # it is lent no sound
+            update |= {"early_support": None, "early_oppose": None}
+        return own.model_copy(update={**update, "link": linker.manifest.thresholds.link})
 
     def judge(self, scene: Scene, language: str) -> Judgement:
-        lender = self._lender_for(language)
-        if lender is None:
-            return self._model.judge(scene)
-        # The two bundles need not pool audio alike, so the lender goes by words alone.
-        found = lender.judge(replace(scene, target=replace(scene.target, audio=None)), language)
-        rated = Judgement()
-        if found.statement and not scene.hindsight:
-            rated = self.judge_pair(scene, found.statement)
-        return replace(rated, p_link=found.p_link, importance=found.importance, tags=found.tags)
+        opinion = cache(lambda bundle: bundle._model.judge(self._as_seen_by(bundle, scene)))
+        labeller, linker = self._labeller(language), self._linker(language)
+        stance = Judgement()
+        if labeller and not scene.hindsight:
+            stance = opinion(linker or labeller)
+            if linker and linker is not labeller and stance.statement:
+                stance = replace(self.judge_pair(scene, stance.statement), p_link=stance.p_link)
+        worth = opinion(self._scorer(language))
+        return replace(stance, importance=worth.importance, tags=worth.tags)
 
     def judge_pair(self, scene: Scene, statement: Turn) -> Judgement:
         """The stance of the scene's target, given that it answers `statement`."""
         return self._model.judge_pair(scene, statement)
 
-    def _lender_for(self, language: str) -> "Bundle | None":
-        return self._lender if self._lender and language in self._lender.languages else None
+    def _as_seen_by(self, bundle: "Bundle", scene: Scene) -> Scene:
+        """Two bundles need not pool audio alike, so a lender goes without."""
+        if bundle is self or scene.target.audio is None:
+            return scene
+        return replace(scene, target=replace(scene.target, audio=None))
+
+    def _labeller(self, language: str) -> "Bundle | None":
+        return self._first(language, lambda manifest: bool(manifest.labels))
+
+    def _linker(self, language: str) -> "Bundle | None":
+        """The paper's recipe only labels pairs, so finding them is borrowed too."""
+        return self._first(language, lambda manifest: manifest.recipe == "context")
+
+    def _scorer(self, language: str) -> "Bundle":
+        scorer = self._first(language, lambda manifest: manifest.thresholds.important is not None)
+        return scorer or _shipped(NONVERBAL_BUNDLE)
+
+    def _first(self, language: str, is_able: Callable[[Manifest], bool]) -> "Bundle | None":
+        if self.manifest.knows(language) and is_able(self.manifest):
+            return self
+        english = _shipped_manifest(SHIPPED_BUNDLE)
+        return _shipped(SHIPPED_BUNDLE) if english.knows(language) and is_able(english) else None
+
+
+@cache
+def _shipped(name: str) -> Bundle:
+    return Bundle(shipped.folder("models") / name)
+
+
+@cache
+def _shipped_manifest(name: str) -> Manifest:
+    return read_manifest(shipped.folder("models") / name)
 
 
 def load_bundle(folder: Path | None = None) -> Bundle:

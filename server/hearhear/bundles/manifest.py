@@ -9,6 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from hearhear.errors import UserError, first_problem
 from hearhear.events import Label, Tag
 from hearhear.meeting.judge import Thresholds
+from hearhear.meeting.nonverbal.conduct import Channel
+from hearhear.meeting.nonverbal.patterns import Pattern
 from hearhear.models.vit import VideoEncoding
 from hearhear.models.wav2vec2 import AudioEncoding
 
@@ -17,12 +19,14 @@ TOKENIZER_FILE = "tokenizer.json"
 ENCODER_FILE = "encoder.onnx"
 HEAD_FILE = "head.onnx"
 AUDIO_FILE = "audio.onnx"
+IMPORTANCE_FILE = "importance.onnx"
+ANY_LANGUAGE = "*"
 
 # The order of the graphs' outputs.
 LABELS: tuple[Label, ...] = ("support", "oppose", "neutral")
 TAGS: tuple[Tag, ...] = ("proposal", "decision", "action")
 
-Input = Literal["words", "audio", "video", "timing", "gesture"]
+Input = Literal["words", "audio", "video", "timing"] | Channel
 
 
 class ShortAudio(BaseModel):
@@ -32,15 +36,26 @@ class ShortAudio(BaseModel):
     share: float = Field(ge=0, le=1, description="The weight of sound where there are words too.")
 
 
+class Nonverbal(BaseModel):
+    """What the forest and timing recipes give their graph."""
+
+    features: tuple[str, ...] = Field(min_length=1)
+    patterns: tuple[Pattern, ...] = ()
+    moving_speed: float | None = Field(
+        default=None, description="A head moves from this many degrees a second, or else in a nod."
+    )
+
+
 class Manifest(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     format: Literal[1] = 1
-    recipe: Literal["context", "paper"]
+    recipe: Literal["context", "paper", "forest", "timing"]
     languages: tuple[str, ...] = Field(min_length=1)
     inputs: tuple[Input, ...]
     labels: tuple[Label, ...]
-    text_encoder: str
+    text_encoder: str | None = None
+    nonverbal: Nonverbal | None = None
     audio: AudioEncoding | None = None
     short_audio: ShortAudio | None = None
     video: VideoEncoding | None = None
@@ -48,8 +63,13 @@ class Manifest(BaseModel):
     bare_words: tuple[str, ...] = ()
     checksums: dict[str, str] = {}
 
+    def knows(self, language: str) -> bool:
+        return language in self.languages or ANY_LANGUAGE in self.languages
+
     @property
     def files(self) -> list[str]:
+        if self.nonverbal:
+            return [IMPORTANCE_FILE]
         sound = [AUDIO_FILE] if self.short_audio else []
         return [TOKENIZER_FILE, ENCODER_FILE, HEAD_FILE, *sound]
 
@@ -58,6 +78,8 @@ class Manifest(BaseModel):
         for name, encoding in ("audio", self.audio), ("video", self.video):
             if (name in self.inputs) != (encoding is not None):
                 raise ValueError(f"{name} must be both an input and described, or neither")
+        if (self.recipe in ("forest", "timing")) != (self.nonverbal is not None):
+            raise ValueError("the forest and timing recipes, and no others, describe nonverbal")
         return self
 
 

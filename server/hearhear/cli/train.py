@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from typer import Argument, Option
 
+from hearhear.cli import options
 from hearhear.errors import UserError
 
 if TYPE_CHECKING:
@@ -17,14 +18,18 @@ corpus_app = typer.Typer(help="Convert and re-voice corpora for training.", no_a
 Corpora = Annotated[list[Path], Argument(help="Folders in the layout of docs/corpus.md.")]
 Out = Annotated[Path, Option(help="The folder to write.")]
 SplitName = Literal["train", "dev", "test"]
-_CONTEXT, _PAPER = "Context recipe", "Paper recipe"
+_CONTEXT, _PAPER, _FOREST = "Context recipe", "Paper recipe", "Forest recipe"
 
 
 def train(
     corpora: Corpora,
     out: Annotated[Path, Option(help="The bundle folder to write.")],
     recipe: Annotated[
-        Literal["context", "paper"], Option(help="The shipped model's, or the support paper's.")
+        Literal["context", "paper", "timing", "forest"],
+        Option(
+            help="The default model's, the support paper's, the shipped non-verbal model's, or "
+            "the importance paper's."
+        ),
     ] = "context",
     text_encoder: Annotated[
         str | None, Option(help="A Hugging Face name or a folder. Each recipe has a default.")
@@ -50,7 +55,28 @@ def train(
         str | None, Option(help="ViT or CLIP.", rich_help_panel=_PAPER)
     ] = None,
     seeds: Annotated[int, Option(min=1, help="Runs to average.", rich_help_panel=_PAPER)] = 5,
-    device: Annotated[str, Option(help="cpu, cuda or mps.")] = "cpu",
+    channel: Annotated[
+        list[str] | None,
+        Option(
+            help="gaze, gesture, 'head speed' or intensity: read it, in the meetings that have "
+            "it. Repeat it. Default: those that every meeting has.",
+            rich_help_panel=_FOREST,
+        ),
+    ] = None,
+    agreement: Annotated[
+        float,
+        Option(
+            min=0.01,
+            max=1,
+            help="The share of votes that makes an utterance important for the bundle.",
+            rich_help_panel=_FOREST,
+        ),
+    ] = 0.3,
+    cut: Annotated[
+        Literal["pauses", "reference"],
+        Option(help="Utterances end at 300 ms of silence, or as written.", rich_help_panel=_FOREST),
+    ] = "pauses",
+    device: options.Device = "auto",
     work: Annotated[
         Path | None, Option(help="Where checkpoints are kept. Default: the user's cache.")
     ] = None,
@@ -58,6 +84,12 @@ def train(
     """Train a model bundle. Run the same command again to resume."""
     from hearhear_export.extra import require
 
+    if recipe == "timing" or recipe == "forest":
+        require("Training", "sklearn")
+        from hearhear_export.nonverbal.training import train_trees
+
+        train_trees(corpora, recipe, channel or (), agreement, cut, out, device)
+        return
     require("Training", "torch", "transformers")
     from hearhear_export.training import Request, train_bundle
 

@@ -4,14 +4,24 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from hearhear.events import UNKNOWN_SPEAKER, Event, Gesture, Importance, Stance, Utterance
+from hearhear.events import UNKNOWN_SPEAKER, Event, Gaze, Gesture, Importance, Stance, Utterance
 from hearhear.meeting.attendance import Attendance
 from hearhear.meeting.commands import Asked, Confirmed, Reworded, Seating, Sensitivity
 from hearhear.meeting.importance import Importances
-from hearhear.meeting.judge import Judge, Judgement, Thresholds, primary_language
+from hearhear.meeting.judge import Judge, Judgement, primary_language
 from hearhear.meeting.nods import Nods
-from hearhear.meeting.observations import Joined, Left, Observation, Sound, Speech
+from hearhear.meeting.observations import (
+    Facing,
+    HeadSpeed,
+    Intensity,
+    Joined,
+    Left,
+    Observation,
+    Sound,
+    Speech,
+)
 from hearhear.meeting.past import Past
+from hearhear.meeting.seating import Looks
 from hearhear.meeting.stances import Stances, voided
 from hearhear.meeting.tally import Tally
 from hearhear.meeting.timeline import Scene, Timeline, Turn
@@ -23,9 +33,10 @@ class Meeting:
     def __init__(self, bundle: Judge, language: str = "en") -> None:
         self._bundle = bundle
         self._language = primary_language(language)
-        self._understood = self._language in bundle.languages
-        thresholds = bundle.thresholds(self._language) if self._understood else Thresholds()
+        thresholds = bundle.thresholds(self._language)
         self._timeline = Timeline()
+        self._conduct = self._timeline.conduct
+        self._looks = Looks()
         self._attendance = Attendance()
         self._stances = Stances(self._timeline, self._judge, thresholds)
         self._nods = Nods(self._timeline)
@@ -37,6 +48,9 @@ class Meeting:
         past = Past.of(events)
         turns = past.fill(self._timeline)
         self._attendance.restore(past.people)
+        for person in past.people:
+            self._conduct.mark(person.speaker, present=person.present)
+        self._looks.seat(past.chair.seating)
         self._importances.set_sensitivity(past.chair.sensitivity)
         self._importances.restore(turns, past.importances)
         self._tally.restore(turns, past.statements, self._attendance.present)
@@ -48,10 +62,20 @@ class Meeting:
 
     def observe(self, observation: Observation) -> list[Event]:
         match observation:
-            case Joined(speaker):
-                return [*self._attendance.mark(speaker, present=True)]
-            case Left(speaker):
-                return [*self._attendance.mark(speaker, present=False)]
+            case Joined(speaker) | Left(speaker):
+                present = isinstance(observation, Joined)
+                self._conduct.mark(speaker, present=present)
+                return [*self._attendance.mark(speaker, present=present)]
+            case Intensity():
+                self._conduct.add_intensity(observation)
+                return []
+            case HeadSpeed():
+                self._conduct.add_speed(observation)
+                return []
+            case Gaze():
+                return self._looked([observation])
+            case Facing():
+                return self._looked(self._looks.face(observation))
             case Gesture():
                 self._timeline.add_gesture(observation)
                 return [observation, *self._counted(self._nods.seen(observation))]
@@ -69,8 +93,8 @@ class Meeting:
                 return self._ask(observation)
             case Sensitivity(value):
                 return self._flagged(self._importances.set_sensitivity(value))
-            case Seating():
-                return []
+            case Seating(names):
+                return self._looked(self._looks.seat(names))
 
     def finish(self) -> list[Event]:
         """Makes final whatever is still provisional."""
@@ -113,7 +137,8 @@ class Meeting:
         if turn.text:
             scene = self._timeline.scene(turn)
             judgement = self._judge(scene)
-            importances = self._importances.closed(turn, judgement)
+            by_words = "importance" in self._bundle.indicators(self._language)
+            importances = self._importances.closed(turn, judgement) if by_words else []
             stances = self._stances.closed(scene, judgement)
             if given and "confirmed" not in given.evidence and not any(s.final for s in stances):
                 stances.insert(0, voided(given))
@@ -162,12 +187,17 @@ class Meeting:
         return events + self._flagged(self._importances.closed(turn, judgement))
 
     def _judge(self, scene: Scene) -> Judgement:
-        judgement = self._bundle.judge(scene, self._language) if self._understood else Judgement()
+        judgement = self._bundle.judge(scene, self._language)
         # The unknown speaker may be anyone, the other of the two included.
         pair = scene.target, judgement.statement or scene.target
         if any(turn.speaker == UNKNOWN_SPEAKER for turn in pair):
             return replace(judgement, statement=None)
         return judgement
+
+    def _looked(self, gazes: list[Gaze]) -> list[Event]:
+        for gaze in gazes:
+            self._conduct.add_gaze(gaze)
+        return [*gazes]
 
     def _counted(self, stances: list[Stance]) -> list[Event]:
         events: list[Event] = []

@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Literal, Protocol
 
 from pydantic import BaseModel, ConfigDict
 
 from hearhear.events import Evidence, Label, Tag
 from hearhear.meeting.timeline import Scene, Turn
+
+Indicator = Literal["stance", "importance", "nonverbal importance"]
+"""What may be on in one language and off in another. Captions, gestures and gaze are always on."""
 
 
 def primary_language(code: str) -> str:
@@ -65,13 +68,12 @@ class Judgement:
 
 class Judge(Protocol):
     @property
-    def languages(self) -> tuple[str, ...]: ...
-
-    @property
     def bare_words(self) -> tuple[str, ...]:
         """Words such as "yeah" that may mean no more than "I am listening"."""
+
+    def indicators(self, language: str) -> tuple[Indicator, ...]: ...
 
     def thresholds(self, language: str) -> Thresholds: ...
 
     def judge(self, scene: Scene, language: str) -> Judgement:
-        """The statement is one of the scene's candidates, and None only if there are none."""
+        """The statement is one of the scene's candidates, or None."""

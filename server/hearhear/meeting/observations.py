@@ -1,10 +1,13 @@
 """What the per-person stages tell the meeting."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from hearhear.events import Gesture
+from hearhear.events import Gaze, Gesture
 from hearhear.meeting.commands import Command
 from hearhear.signals import Vectors
+
+INTENSITY_SECONDS = 0.01
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,4 +49,31 @@ class Sound:
     audio: Vectors
 
 
-Observation = Joined | Left | Speech | Sound | Gesture | Command
+@dataclass(frozen=True, slots=True)
+class Intensity:
+    """Each microphone's mean power in every INTENSITY_SECONDS from `start` on."""
+
+    start: float
+    powers: Mapping[str, Vectors]
+
+
+@dataclass(frozen=True, slots=True)
+class Facing:
+    """A gaze that has no target yet, with the degrees that the head is turned to its own left."""
+
+    gaze: Gaze
+    turn: float
+
+
+@dataclass(frozen=True, slots=True)
+class HeadSpeed:
+    """The composite angular speed of a head."""
+
+    speaker: str
+    time: float
+    degrees_per_second: float
+
+
+Observation = (
+    Joined | Left | Speech | Sound | Intensity | Gesture | Facing | Gaze | HeadSpeed | Command
+)

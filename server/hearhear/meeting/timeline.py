@@ -1,16 +1,16 @@
 """Who said what and when, and the stretch of it in which one utterance is judged."""
 
 from bisect import bisect_left, insort
-from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
 from hearhear.events import Gesture
+from hearhear.meeting.bare import letters
 from hearhear.meeting.features import AFTER, BEFORE, accompanies
+from hearhear.meeting.nonverbal.conduct import Conduct
 from hearhear.meeting.observations import Speech
 from hearhear.signals import Vectors
 
 _IN_USE = 4 * (BEFORE + AFTER)  # older turns give up their vectors
-_GESTURES_KEPT = 16
 
 
 @dataclass(eq=False, slots=True)
@@ -39,6 +39,7 @@ class Scene:
     target: Turn
     after: list[Turn]
     hindsight: bool = False
+    conduct: Conduct = field(default_factory=Conduct)
 
     @property
     def candidates(self) -> list[Turn]:
@@ -54,10 +55,8 @@ class Timeline:
     def __init__(self) -> None:
         self._turns: list[Turn] = []
         self._by_id: dict[str, Turn] = {}
-        self._gestures: dict[str, deque[Gesture]] = defaultdict(
-            lambda: deque(maxlen=_GESTURES_KEPT)
-        )
         self.open: dict[str, Turn] = {}
+        self.conduct = Conduct()
 
     def __getitem__(self, id: str) -> Turn:
         return self._by_id[id]
@@ -85,8 +84,9 @@ class Timeline:
         turn.text, turn.audio, turn.video = speech.text.strip(), speech.audio, speech.video
         turn.encodings.clear()
         self._match_gestures(turn)
-        if turn.final:
-            self.open.pop(turn.id, None)
+        has_closed = turn.final and self.open.pop(turn.id, None)
+        if has_closed and turn.text and turn.start < turn.end:
+            self.conduct.add_speech(turn.speaker, turn.start, turn.end, len(letters(turn.text)))
         if turn.text or not turn.final:
             insort(self._turns, turn, key=_onset)
         for old in self._turns[-_IN_USE - 2 : -_IN_USE] if is_new else ():
@@ -95,7 +95,7 @@ class Timeline:
         return turn
 
     def add_gesture(self, gesture: Gesture) -> None:
-        self._gestures[gesture.speaker].append(gesture)
+        self.conduct.gestures[gesture.speaker].append(gesture)
         for turn in self.recent():
             if turn.speaker == gesture.speaker:
                 self._match_gestures(turn)
@@ -112,6 +112,7 @@ class Timeline:
             target=target,
             after=[turn for turn in later if turn.start < target.end + hindsight],
             hindsight=hindsight > 0,
+            conduct=self.conduct,
         )
 
     def _index(self, turn: Turn) -> int:
@@ -120,6 +121,6 @@ class Timeline:
     def _match_gestures(self, turn: Turn) -> None:
         turn.movements = {
             gesture.kind
-            for gesture in self._gestures[turn.speaker]
+            for gesture in self.conduct.gestures[turn.speaker]
             if accompanies(gesture.end, turn.start, turn.end)
         }

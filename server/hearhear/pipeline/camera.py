@@ -2,50 +2,53 @@
 
 from collections import deque
 from concurrent.futures import Future, wait
-from functools import cached_property
 
-from hearhear.events import Gaze, Gesture
-from hearhear.models.face import FaceTracker
+from hearhear.meeting.observations import Facing
 from hearhear.pipeline.pending import Pending
-from hearhear.pipeline.workers import Priority, Workers
+from hearhear.pipeline.sight import Finding, FramePicker, Sight
+from hearhear.pipeline.workers import Jobs, Priority
 from hearhear.signals import Picture
-from hearhear.video.pose import head_pose
-from hearhear.video.watcher import Watcher
+from hearhear.video.watcher import gaze_event
 
-_FRAME_SECONDS = 0.06  # up to about 15 frames a second: five to each of the quickest nods
-_BATCH = 16
+_MOST_WAITING = 16
+_LIVE_BATCH_SECONDS = 0.15  # frames share a job, since waking a thread costs a fifth of a frame
+_REPLAY_BATCH = 8
 _OFF_SECONDS = 1  # with no frame for this long, the camera is taken to be off
+_MOST_SKEW_SECONDS = 5  # a frame further than this from the meeting's clock has lost its own
 
 
 class Camera:
     """Tracking needs frames in order, so there is one job at a time, and frames wait for it."""
 
-    def __init__(self, speaker: str, workers: Workers, *, live: bool) -> None:
-        self._workers = workers
-        self._live = live
-        self._watcher = Watcher(speaker)
-        self._frames: deque[tuple[float, Picture | None]] = deque(maxlen=_BATCH)
-        self._job: Future[list[Gaze | Gesture]] | None = None
-        self._seen = float("-inf")
+    def __init__(
+        self, speaker: str, jobs: Jobs, *, speeds: bool = False, live: bool = False
+    ) -> None:
+        self._speaker = speaker
+        self._jobs = jobs
+        self._speeds = speeds
+        self._picker = FramePicker()
+        self._sight = Sight(speaker, speeds=speeds)
+        self._frames: deque[tuple[float, Picture]] = deque(maxlen=_MOST_WAITING)
+        self._job: Future[list[Finding]] | None = None
+        self._now: float | None = None
         self.picture: Picture | None = None
 
-    @cached_property
-    def _tracker(self) -> FaceTracker:
-        return FaceTracker()
-
     def see(self, time: float, picture: Picture) -> None:
-        if time - self._seen >= _FRAME_SECONDS:
-            self._seen, self.picture = time, picture
+        is_timely = self._now is None or abs(time - self._now) < _MOST_SKEW_SECONDS
+        if is_timely and self._picker.wants(time):
+            self.picture = picture
             self._frames.append((time, picture))
 
     def advance(self, time: float) -> Pending | None:
-        if self.picture and time - self._seen > _OFF_SECONDS:
+        self._now = time
+        if self.picture and time - self._picker.last > _OFF_SECONDS:
             return self.switch_off()
-        if self._live:
+        if self._jobs.live:
+            is_due = self._frames and time - self._frames[0][0] >= _LIVE_BATCH_SECONDS
             is_free = self._job is None or self._job.done()
-            return self._submit() if self._frames and is_free else None
+            return self._submit() if is_due and is_free else None
         # A replay sheds nothing, and cuts its batches by count so that it is repeatable.
-        if len(self._frames) < _BATCH // 2:
+        if len(self._frames) < _REPLAY_BATCH:
             return None
         wait([self._job] if self._job else [])
         return self._submit()
@@ -54,26 +57,20 @@ class Camera:
         if self.picture is None:
             return None
         self.picture = None
-        self._frames.extend(
-            [(self._seen + _FRAME_SECONDS, None), (self._seen + _OFF_SECONDS, None)]
-        )
-        return self._submit()
+        return self._submit(is_last=True)
 
-    def _submit(self) -> Pending:
-        frames, earlier = list(self._frames), [self._job] if self._job else []
+    def _submit(self, *, is_last: bool = False) -> Pending:
+        frames, earlier = list(self._frames), self._job
         self._frames.clear()
 
-        def watch() -> list[Gaze | Gesture]:
-            wait(earlier)
-            events = []
-            for time, picture in frames:
-                landmarks = self._tracker.landmarks(picture()) if picture else None
-                pose = None if landmarks is None else head_pose(landmarks)
-                events += self._watcher.see(time, pose)
-            if frames[-1][1] is None:
-                self._tracker.close()
-                del self._tracker
-            return events
+        def watch() -> list[Finding]:
+            # A job that hung may yet wake, and must then find a sight that nobody else uses.
+            if earlier and (earlier.cancelled() or earlier.exception()):
+                self._sight = Sight(self._speaker, speeds=self._speeds)
+            sight = self._sight
+            findings = [each for time, picture in frames for each in sight.look(time, picture)]
+            return findings + sight.lose() if is_last else findings
 
-        self._job = self._workers.submit(Priority.VIDEO, watch)
-        return Pending(self._job.result, [self._job], optional=True)
+        self._job = self._jobs.submit(Priority.VIDEO, watch, after=earlier)
+        unseen = Facing(gaze_event(self._speaker, frames[0][0] if frames else self._picker.last), 0)
+        return Pending(self._job.result, [self._job], optional=True, instead=[unseen])

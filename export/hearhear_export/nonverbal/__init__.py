@@ -1,0 +1,1 @@
+"""The two recipes that learn importance without the words."""

@@ -1,0 +1,28 @@
+"""What the pipeline's own meter and camera find in a corpus's recordings."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from hearhear.meeting.observations import Intensity
+from hearhear.pipeline.intensity import powers
+from hearhear.pipeline.sight import Finding, FramePicker, Sight
+from hearhear.signals import SAMPLE_RATE
+from hearhear.sources.media import Track, upright_pixels, video_frames
+from hearhear_export.corpus.layout import Media, Meeting
+from hearhear_export.corpus.media import recording
+
+
+def heard(meeting: Meeting) -> Iterator[Intensity]:
+    for person in meeting.people:
+        samples = recording(person.audio) if person.audio else ()
+        for at in range(0, len(samples), SAMPLE_RATE):
+            yield Intensity(at / SAMPLE_RATE, {person.name: powers(samples[at : at + SAMPLE_RATE])})
+
+
+def seen(speaker: str, film: Media) -> Iterator[tuple[float, Finding]]:
+    picker, sight = FramePicker(), Sight(speaker, speeds=True)
+    time = 0.0
+    for time, frame in video_frames(Track(film.path, offset=film.offset)):
+        if picker.wants(time):
+            yield from ((time, each) for each in sight.look(time, partial(upright_pixels, frame)))
+    yield from ((time, each) for each in sight.lose())

@@ -1,0 +1,45 @@
+"""Runs the forest and timing recipes, which score importance without the words."""
+
+from pathlib import Path
+
+import numpy as np
+
+from hearhear.bundles.manifest import IMPORTANCE_FILE, Manifest
+from hearhear.meeting.judge import Judgement
+from hearhear.meeting.nonverbal.excerpt import Excerpt
+from hearhear.meeting.nonverbal.patterns import activity_of, pattern_features
+from hearhear.meeting.nonverbal.roles import rank_features, speaker_features
+from hearhear.meeting.nonverbal.timing import timing_features
+from hearhear.meeting.timeline import Scene, Turn
+from hearhear.models.runtime import open_session
+
+
+class NonverbalModel:
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        assert manifest.nonverbal
+        self._manifest, self._wanted = manifest, manifest.nonverbal
+        self._graph = open_session(folder / IMPORTANCE_FILE)
+
+    def judge(self, scene: Scene) -> Judgement:
+        is_timing = self._manifest.recipe == "timing"
+        # The forest reads only the utterance's own stretch, so a second look adds nothing.
+        if not scene.target.final or (scene.hindsight and not is_timing):
+            return Judgement()
+        features = timing_features(scene) if is_timing else self._paper_features(scene)
+        row = np.array([[features[name] for name in self._wanted.features]], np.float32)
+        score = self._graph.run(None, {"features": row})[0].item()
+        return Judgement(importance=min(max(score, 0), 1))
+
+    def judge_pair(self, scene: Scene, statement: Turn) -> Judgement:
+        return Judgement()
+
+    def _paper_features(self, scene: Scene) -> dict[str, float]:
+        excerpt, wanted = Excerpt(scene, self._manifest.inputs), self._wanted
+        features = speaker_features(excerpt)
+        if wanted.patterns:
+            activity = activity_of(excerpt).with_heads(wanted.moving_speed)
+            shares = pattern_features(activity, wanted.patterns)
+            features |= {name: share.item() for name, share in shares.items()}
+        if not features.keys() >= set(wanted.features):
+            features |= rank_features(excerpt)
+        return features

@@ -1,0 +1,1 @@
+"""What people do while an utterance lasts, as features. Training calls the same functions."""
