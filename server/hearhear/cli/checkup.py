@@ -10,12 +10,13 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import numpy as np
 from cryptography import x509
 
 from hearhear.errors import UserError
 from hearhear.live.ice import MediaNetwork, resolve
 from hearhear.models.device import DeviceChoice, choose_device
-from hearhear.models.face import face_mesh_module
+from hearhear.models.face import find_faces
 from hearhear.pipeline import Models
 from hearhear.pipeline.pipeline import MOST_PEOPLE
 from hearhear.web.certificate import Certificate
@@ -32,8 +33,8 @@ def models(bundle: Path | None, language: str, recogniser: str | None, on: Devic
 
 
 def cameras() -> str:
-    face_mesh_module()
-    return "MediaPipe loads."
+    find_faces(np.zeros((64, 64, 3), np.uint8))
+    return "The face model loads and runs."
 
 
 def device(choice: DeviceChoice) -> str:
