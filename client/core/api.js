@@ -1,10 +1,11 @@
 // The server's HTTP routes and sockets. Paths are relative, so that a proxy may add a prefix.
 
-const RETRY_MS = 1000;
+export const RETRY_MS = 1000;
 const REQUEST_MS = 15_000;
 const HEARTBEAT_MS = 10_000; // a browser notices a dead connection only when it sends
 const ENDED = 1000;
 const REFUSED = 1008;
+const TOO_MANY = 429;
 
 export const HOST_TOKEN_KEY = "hearhear.host";
 
@@ -45,7 +46,8 @@ export class Api {
     if (response.status >= 500) throw new Error("The server had a problem. Try again shortly.");
     const isJson = response.headers.get("Content-Type") === "application/json";
     if (!response.ok) {
-      throw new Refusal(isJson ? explain((await response.json()).detail) : await response.text());
+      const why = isJson ? explain((await response.json()).detail) : await response.text();
+      throw response.status === TOO_MANY ? new Error(why) : new Refusal(why);
     }
     if (response.status === 204) return null;
     return isJson ? response.json() : response.blob();
@@ -132,5 +134,5 @@ export class Api {
 function explain(detail) {
   if (typeof detail === "string") return detail;
   const [{ loc, msg }] = detail;
-  return `Check the ${loc[1] ?? "request"}: ${msg}.`;
+  return `Check the ${loc[1] ?? "request"}: ${msg.replace("Value error, ", "")}.`;
 }

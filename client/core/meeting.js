@@ -2,6 +2,9 @@
 
 /** @import * as T from "./types.js" */
 
+/** The speaker of speech with no clear owner. It is not a person, and has no seat. */
+export const UNKNOWN_SPEAKER = "Unknown speaker";
+
 export class Meeting {
   seq = 0;
   /** @type {Map<string, T.Utterance>} */ utterance = new Map();
@@ -13,13 +16,15 @@ export class Meeting {
   /** @type {Map<string, T.Health>} */ health = new Map();
   /** @type {Map<string, T.Seat>} */ seat = new Map();
   /** @type {Map<string, T.Quote>} */ quote = new Map();
-  /** @type {T.Chair} */ chair = { on_record: true, sensitivity: 0.5, question: null };
+  /** @type {T.Chair} */ chair = { on_record: true, sensitivity: 0.5, question: null, seating: [] };
+  /** @type {Map<string, T.Gaze>} Only each person's latest. */ gaze = new Map();
 
   /** @param {T.MeetingEvent} event */
   apply(event) {
     this.seq = Math.max(this.seq, event.seq);
     const table = Reflect.get(this, event.type);
-    if (table instanceof Map) table.set(event.id, event);
+    const key = event.type === "gaze" ? Reflect.get(event, "speaker") : event.id;
+    if (table instanceof Map) table.set(key, event);
     else if (event.type === "chair") Object.assign(this.chair, event);
   }
 

@@ -15,13 +15,16 @@
  *   opponents: string[], abstained: string[], unanswered: string[], status: Status,
  *   nodded: string[], shook_head: string[]}} Statement
  * @typedef {{id: string, speaker: string, kind: "nod" | "shake", start: number}} Gesture
+ * @typedef {{speaker: string, target: string | null}} Gaze
  * @typedef {{id: string, present: boolean, talk_seconds: number,
  *   last_heard: number | null}} Participant
  * @typedef {{id: string, seq: number, state: string, speaker: string | null,
  *   message: string}} Health
- * @typedef {{id: string, connection: "connecting" | "connected" | "lost" | "left" | "removed",
- *   joined: number, muted: boolean, camera: boolean, recorded: boolean}} Seat
- * @typedef {{on_record: boolean, sensitivity: number, question: string | null}} Chair
+ * @typedef {{id: string, seq: number, joined: number,
+ *   connection: "connecting" | "connected" | "lost" | "left" | "removed",
+ *   muted: boolean, camera: boolean, recorded: boolean, reason: string}} Seat
+ * @typedef {{on_record: boolean, sensitivity: number, question: string | null,
+ *   seating: string[]}} Chair
  * @typedef {{id: string, statement: string, speaker: string, text: string}} Quote
  * @typedef {{type: string, id: string, seq: number}} MeetingEvent
  *
@@ -36,7 +39,8 @@
  * @typedef {{title: string, seconds: number, has_sound: boolean,
  *   cameras: {id: string, speaker: string | null}[], highlights: [number, number][],
  *   moments: [number, MeetingEvent][]}} Playback
- * @typedef {{id: string, name: string, seating: string[], terms: Terms,
+ * @typedef {{id: string, name: string, seating: string[], terms: Terms, language: string,
+ *   indicators: ("stance" | "importance" | "nonverbal importance")[],
  *   meeting: MeetingInfo | null}} RoomInfo
  * @typedef {{name: string, meeting: MeetingInfo, ice_servers: RTCIceServer[]}} SeatInfo
  * @typedef {{token: string, url: string}} Link

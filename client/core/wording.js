@@ -12,6 +12,24 @@ export const REACHES = {
   anyone: "Works for anyone who has it.",
 };
 
+/** @param {string} code */
+export function languageName(code) {
+  return new Intl.DisplayNames("en", { type: "language" }).of(code) ?? code;
+}
+
+/**
+ * What the room's language leaves out, or "" if nothing.
+ * @param {import("./types.js").RoomInfo} room
+ */
+export function languageLimits({ language, indicators }) {
+  const limits = [
+    !indicators.includes("stance") && "support and opposition are not estimated from speech",
+    indicators.includes("nonverbal importance") && "key statements are found from timing alone",
+  ].filter(Boolean);
+  const rest = "Captions and votes work as usual.";
+  return limits.length ? `In ${languageName(language)}, ${limits.join(", and ")}. ${rest}` : "";
+}
+
 /** @param {number} seconds */
 export function clockTime(seconds) {
   const whole = Math.max(0, Math.floor(seconds));

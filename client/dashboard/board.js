@@ -13,6 +13,8 @@ const ROOMY_PEOPLE = 6;
  * @param {object} context
  * @param {string} context.id
  * @param {string[]} context.seating
+ * @param {string} context.languageLimits
+ * @param {boolean} context.mayShowLooks Only cameras at one table tell who looks at whom.
  * @param {number} context.now
  * @param {boolean} context.isLive
  * @param {((time: number) => void) | null} context.playFrom Null unless it is being played back.
@@ -21,7 +23,10 @@ const ROOMY_PEOPLE = 6;
  */
 export function layOut(meeting, context) {
   const stances = meeting.stances();
-  const people = findPeople(meeting, context.isLive ? context.seating : [], context.now);
+  const seating = [...meeting.chair.seating, ...context.seating];
+  const people = findPeople(meeting, seating, context.now).filter(
+    ({ seat }) => seat || context.isLive,
+  );
   return {
     ...context,
     meeting,

@@ -3,6 +3,7 @@
 import { Api, HOST_TOKEN_KEY, linkValues, Refusal, sleep } from "../core/api.js";
 import { Meeting } from "../core/meeting.js";
 import { byId, draw, h, oncePerFrame } from "../core/view.js";
+import { languageLimits } from "../core/wording.js";
 import { placard } from "../parts/controls.js";
 import { commandsTo } from "../parts/dialogs.js";
 import { invitation } from "../parts/links.js";
@@ -84,7 +85,10 @@ function panels(board) {
 
 /** @param {NonNullable<typeof shown>} shown @returns {Board} */
 function boardOf({ info, meeting, origin }) {
-  const context = { id: info.id, seating: room.seating, isLive: !info.ended, tell, repaint };
+  const { id, ended, terms } = info;
+  const mayShowLooks = terms.kind === "in_person" && !terms.words_only;
+  const about = { id, seating: room.seating, languageLimits: languageLimits(room), mayShowLooks };
+  const context = { ...about, isLive: !ended, tell, repaint };
   if (replay) {
     const now = replay.player.time;
     return layOut(replay.rewinder.at(now), { ...context, now, playFrom: replay.whole.playFrom });
@@ -133,7 +137,7 @@ async function get(path) {
 async function show(info) {
   const meeting = new Meeting();
   const origin = Date.now() / 1000 - info.clock;
-  for (const event of await get(`/meetings/${info.id}/events?omit=gaze`)) meeting.apply(event);
+  for (const event of await get(`/meetings/${info.id}/events?gaze=latest`)) meeting.apply(event);
   shown = { info, meeting, origin };
   if (info.ended) return;
   await api.listen("/events", {

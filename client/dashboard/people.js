@@ -1,9 +1,10 @@
 import { grouped } from "../core/meeting.js";
 import { h } from "../core/view.js";
 import { counted } from "../core/wording.js";
-import { iconButton } from "../parts/controls.js";
+import { button, iconButton } from "../parts/controls.js";
 import { confirmFirst } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
+import { arrangeSeats, isAtTheTable } from "./seating.js";
 
 /** @import { Meeting } from "../core/meeting.js" */
 /** @import { Seat } from "../core/types.js" */
@@ -18,6 +19,7 @@ import { icon } from "../parts/icons.js";
  * @property {number} quietSeconds
  * @property {number} share
  * @property {number} nods
+ * @property {string | null} looksAt
  */
 
 const OBSTACLES = {
@@ -57,6 +59,7 @@ export function findPeople(meeting, seating, now) {
       quietSeconds: isSpeaking ? 0 : now - lastHeard,
       share: total ? talk(name) / total : 0,
       nods: nods.get(name)?.length ?? 0,
+      looksAt: meeting.gaze.get(name)?.target ?? null,
     };
   });
 }
@@ -72,6 +75,10 @@ export function peoplePanel(board) {
       {},
       h("h2", {}, "People"),
       h("small", {}, board.isLive && `${here} here · `, "share of talk"),
+      board.isLive &&
+        board.mayShowLooks &&
+        here > 1 &&
+        button("Seating", () => arrangeSeats(board), { class: "small" }),
     ),
     h(
       "ul",
@@ -82,10 +89,15 @@ export function peoplePanel(board) {
 }
 
 /** @param {Person} person @param {Board} board */
-function row(person, { isLive, tell }) {
-  const { name, seat, isSpeaking, nods } = person;
+function row(person, { isLive, tell, meeting }) {
+  const { name, seat, isSpeaking, nods, looksAt } = person;
+  // The server hears of no new direction from a camera that has stopped.
+  const isSeen =
+    !isLive || (seat?.camera && seat.connection === "connected" && meeting.chair.on_record);
+  const isThere = !isLive || isAtTheTable(meeting.seat.get(looksAt ?? ""));
+  const look = looksAt && isSeen && isThere && `looking at ${looksAt}`;
   const percent = Math.round(person.share * 100);
-  const isHere = isLive && seat && !["left", "removed"].includes(seat.connection);
+  const isHere = isLive && seat && isAtTheTable(seat);
   const remove = () =>
     confirmFirst(
       `Remove ${name}?`,
@@ -102,7 +114,12 @@ function row(person, { isLive, tell }) {
     h(
       "small",
       { class: isLive && person.obstacle ? "state trouble" : "state" },
-      [isLive && state(person), nods && counted(nods, "nod"), seat?.recorded && "recorded"]
+      [
+        isLive && state(person, Boolean(look)),
+        look,
+        nods && counted(nods, "nod"),
+        seat?.recorded && "recorded",
+      ]
         .filter(Boolean)
         .join(" · "),
     ),
@@ -112,11 +129,11 @@ function row(person, { isLive, tell }) {
   );
 }
 
-/** @param {Person} person */
-function state({ obstacle, seat, isSpeaking }) {
+/** @param {Person} person @param {boolean} isSeen Then it is plain that they are connected. */
+function state({ obstacle, seat, isSpeaking }, isSeen) {
   if (obstacle) return obstacle;
   if (seat?.muted) return "muted";
-  return isSpeaking ? "speaking" : "connected";
+  return isSpeaking ? "speaking" : !isSeen && "connected";
 }
 
 /** @param {Person} person @param {Seat} seat */

@@ -1,11 +1,14 @@
 // Quiet suggestions for the facilitator. Each goes away when it is met, or dismissed.
 
+import { UNKNOWN_SPEAKER } from "../core/meeting.js";
 import { h } from "../core/view.js";
 import { button, iconButton } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { FACILITATOR } from "./points.js";
+import { isAtTheTable } from "./seating.js";
 import { showInTranscript } from "./transcript.js";
 
+/** @import { Health } from "../core/types.js" */
 /** @import { Board } from "./board.js" */
 /** @import { Point } from "./points.js" */
 
@@ -24,11 +27,15 @@ export function promptsPanel(board) {
   const isRecent = (/** @type {{start: number}} */ { start }) => board.now - start < STALE_SECONDS;
   const points = board.points.filter(isRecent).reverse();
   const lines = board.lines.filter(isRecent);
-  const prompts = [
-    ...faults(board),
+  const isShown = (/** @type {Prompt} */ { id }) =>
+    board.isLive && !dismissed.has(`${board.id} ${id}`);
+  const suggestions = [
     ...points.flatMap((point) => ignoredObjections(point, board, { lines, points })),
     ...points.flatMap((point) => unansweredProposal(point, board)),
-  ].filter(({ id }) => board.isLive && !dismissed.has(`${board.id} ${id}`));
+  ].filter(isShown);
+  // A fault is never hidden behind another: each may explain why someone is not heard.
+  const troubles = faults(board).filter(isShown);
+  const prompts = [...troubles, ...suggestions].slice(0, Math.max(MOST_SHOWN, troubles.length));
   const dismiss = (/** @type {string} */ id) => {
     dismissed.add(`${board.id} ${id}`);
     sessionStorage.setItem(KEY, JSON.stringify([...dismissed]));
@@ -37,7 +44,7 @@ export function promptsPanel(board) {
   return h(
     "section",
     { class: "prompts", "aria-label": "Prompts", "aria-live": "polite", key: "prompts" },
-    prompts.slice(0, MOST_SHOWN).map(({ id, text, action, isFault }) =>
+    prompts.map(({ id, text, action, isFault }) =>
       h(
         "div",
         { class: `prompt${isFault ? " fault" : ""}`, key: id },
@@ -52,9 +59,16 @@ export function promptsPanel(board) {
 
 /** @type {(board: Board) => Prompt[]} */
 function faults({ meeting }) {
-  return [...meeting.health.values()]
-    .filter(({ state, speaker }) => state !== "ok" && !meeting.seat.get(speaker ?? "")?.muted)
-    .map(({ seq, message }) => ({ id: `health ${seq}`, text: message, isFault: true }));
+  const matters = (/** @type {Health} */ { id, state, speaker }) => {
+    const seat = meeting.seat.get(speaker ?? "");
+    const isExpected = seat && (!isAtTheTable(seat) || (seat.muted && id.startsWith("microphone")));
+    return state !== "ok" && !isExpected;
+  };
+  const cutOff = [...meeting.seat.values()].filter((s) => s.reason && s.connection === "lost");
+  return [
+    ...[...meeting.health.values()].filter(matters),
+    ...cutOff.map(({ id, seq, reason }) => ({ seq, message: `${id} is offline. ${reason}` })),
+  ].map(({ seq, message }) => ({ id: `fault ${seq}`, text: message, isFault: true }));
 }
 
 /**
@@ -89,10 +103,11 @@ function unansweredProposal({ id, tag, tally, parts, gist, positions }, { now, m
   const isAsked =
     tally.speaker === FACILITATOR || tally.utterances.includes(meeting.chair.question ?? "");
   if (tag !== "proposal" || positions.length || !isOverdue || isAsked) return [];
+  const whose = tally.speaker === UNKNOWN_SPEAKER ? "this" : `${tally.speaker}'s`;
   return [
     {
       id: `proposal ${id}`,
-      text: `Nobody has answered ${tally.speaker}'s proposal: “${gist}”`,
+      text: `Nobody has answered ${whose} proposal: “${gist}”`,
       action: ["Ask the room", () => tell({ type: "pin", statement: parts[0].id })],
     },
   ];

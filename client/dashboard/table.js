@@ -41,6 +41,7 @@ export function tablePanel(board) {
       ? h("blockquote", { dir: "auto", title: point.text }, point.gist)
       : h("p", { class: "nothing" }, "Proposals and decisions appear here as people make them."),
     h("dl", { class: "sides" }, sides(point, board), board.isLive && notHeard(board)),
+    board.languageLimits && h("small", { class: "limits" }, board.languageLimits),
     board.isLive && h("footer", {}, asking(point, board)),
   );
 }

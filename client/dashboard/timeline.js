@@ -1,6 +1,6 @@
 // A lane for each person. Each kind of shape is one path, so hours of talk cost a few nodes.
 
-import { certainty } from "../core/meeting.js";
+import { certainty, UNKNOWN_SPEAKER } from "../core/meeting.js";
 import { byId, h } from "../core/view.js";
 import { clockTime } from "../core/wording.js";
 import { button } from "../parts/controls.js";
@@ -58,6 +58,7 @@ export function timelinePanel(board, playhead) {
 /** @param {Board} board @param {number} first @param {number} last @param {number} [playhead] */
 function chart(board, first, last, playhead) {
   const names = board.people.filter(({ seat }) => seat).map(({ name }) => name);
+  if (board.lines.some(({ speaker }) => speaker === UNKNOWN_SPEAKER)) names.push(UNKNOWN_SPEAKER);
   const width = byId("lanes")?.clientWidth ?? 0;
   if (!width) {
     board.repaint(); // by then there is a panel to measure
@@ -133,6 +134,7 @@ function chart(board, first, last, playhead) {
 
 /** @param {string} name */
 function shortened(name) {
+  if (name === UNKNOWN_SPEAKER) return "Unknown";
   const letters = [...name];
   return letters.length > 8 ? `${letters.slice(0, 7).join("")}…` : name;
 }

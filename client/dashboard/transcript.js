@@ -1,5 +1,6 @@
 // Follows the talk until the user scrolls away. It draws one window of lines, however long the day.
 
+import { UNKNOWN_SPEAKER } from "../core/meeting.js";
 import { byId, h } from "../core/view.js";
 import { clockTime } from "../core/wording.js";
 import { button, iconButton } from "../parts/controls.js";
@@ -116,7 +117,8 @@ export function transcriptPanel(board) {
       first > 0 &&
         button("Show earlier", page(first - WINDOW, first), { class: "more", key: "earlier" }),
       lines.slice(first, last).map((each, at) => {
-        const continues = !sought && at > 0 && lines[first + at - 1].speaker === each.speaker;
+        const isSame = at > 0 && lines[first + at - 1].speaker === each.speaker;
+        const continues = isSame && !sought && each.speaker !== UNKNOWN_SPEAKER;
         return line(each, continues, pointEndingIn.get(each.id), board);
       }),
       last < lines.length &&
@@ -131,7 +133,8 @@ export function transcriptPanel(board) {
 function line(utterance, continues, point, { meeting, isLive, tell, playFrom }) {
   const { id, speaker, start, text, final } = utterance;
   const isKey = meeting.importance.get(id)?.important;
-  const classes = { line: true, continues, key: isKey, partial: !final, found: id === highlighted };
+  const [unowned, found] = [speaker === UNKNOWN_SPEAKER, id === highlighted];
+  const classes = { line: true, continues, key: isKey, partial: !final, unowned, found };
   const label = `Correct what ${speaker} said at ${clockTime(start)}`;
   return h(
     "div",
@@ -147,6 +150,7 @@ function line(utterance, continues, point, { meeting, isLive, tell, playFrom }) 
       "div",
       {},
       h("bdi", { class: continues ? "unseen" : "name" }, speaker),
+      unowned && h("small", {}, " · counts for nobody"),
       h("p", { dir: "auto" }, isKey && icon("key", "Key statement"), text, !final && " …"),
       h(
         "span",

@@ -125,7 +125,7 @@ function manage({ title, people, imported }, path, desk) {
       const remove = () =>
         confirmFirst(
           `Erase ${name}'s part?`,
-          "Their words, stances and recordings are erased for good. All sound is silenced where they spoke, and any picture of the whole meeting is deleted. What others said about them stays.",
+          "Their words, stances and recordings are erased for good. All sound is silenced where they spoke, and any picture of the whole meeting is deleted. What others said about them stays, and so does speech that had no clear owner.",
           "Erase",
           async () => (await erase(desk, own)) && close(),
         );

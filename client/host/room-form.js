@@ -1,5 +1,5 @@
 import { h, submitted } from "../core/view.js";
-import { counted, KINDS } from "../core/wording.js";
+import { counted, KINDS, languageName } from "../core/wording.js";
 import { choice, field } from "../parts/controls.js";
 import { attempt, openDialog } from "../parts/dialogs.js";
 
@@ -94,9 +94,8 @@ function privacy(settings, { limits }) {
 /** @param {RoomSettings | null} settings @param {Account} account */
 function people(settings, account) {
   const current = settings?.language ?? account.language;
-  const names = new Intl.DisplayNames("en", { type: "language" });
   const languages = [...new Set([...LANGUAGES.split(" "), current])]
-    .map((code) => [names.of(code) ?? code, code])
+    .map((code) => [languageName(code), code])
     .sort()
     .map(([name, value]) => h("option", { value, selected: value === current }, name));
   const list = (/** @type {"seating" | "vocabulary"} */ name) =>
@@ -105,9 +104,9 @@ function people(settings, account) {
     field(
       "Language",
       h("select", { name: "language" }, languages),
-      "One that the server's model does not know gets captions and votes, but no estimates.",
+      "One that the server's model does not know gets captions, votes and key statements from timing alone, but no estimates of support.",
     ),
-    field("Seating", list("seating"), "Who is expected, one a line, in order round the table."),
+    field("Seating", list("seating"), "Who is expected, one a line, clockwise round the table."),
     field(
       "Vocabulary",
       list("vocabulary"),

@@ -1,7 +1,7 @@
 // Before joining: check the devices, read what happens to one's words, and agree.
 
 import { h, submitted } from "../core/view.js";
-import { counted } from "../core/wording.js";
+import { counted, languageLimits } from "../core/wording.js";
 import { brand, button, choice, field, notice, themeButton } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { advice } from "./advice.js";
@@ -55,6 +55,7 @@ export function lobby(room, devices, { name, refusal, isBusy, join }) {
           room.seating.map((each) => h("option", { value: each })),
         ),
         h("ul", { class: "terms" }, plainTerms(room.terms).map(term)),
+        languageLimits(room) && h("small", {}, languageLimits(room)),
         room.terms.recording && extraConsents(room.terms),
         notice("info", REMINDERS[room.terms.kind]),
         refusal && notice("warning", refusal),
@@ -106,7 +107,7 @@ function picker(label, kind, devices) {
 function plainTerms({ words_only, recording, retention_days }) {
   const signs = words_only
     ? "Only your words are used: nothing is judged from your voice or face."
-    : "It uses your words, how they sound and, if your camera is on, your nods and where your head points.";
+    : "It uses your words, how they sound and, if your camera is on, your nods and where your head points, such as towards whom.";
   const media = recording
     ? "No sound or video of yours is kept unless you tick the box below."
     : "No sound or video is kept.";

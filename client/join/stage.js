@@ -59,6 +59,8 @@ function describe({ uplink, devices, meeting }) {
 function notices({ uplink: { state }, devices, meeting, seat }) {
   const { microphone, camera } = devices.problems;
   const isSilent = meeting.health.get(`microphone:${seat.name}`)?.state === "broken";
+  const own = meeting.seat.get(seat.name);
+  const picture = meeting.health.get(`camera:${seat.name}`);
   const beside = [
     h("b", {}, "Muting in your call does not mute you here."),
     " Use the Mute button below as well.",
@@ -67,6 +69,10 @@ function notices({ uplink: { state }, devices, meeting, seat }) {
     (state === "connecting" || state === "blocked") && !navigator.onLine && advice("offline"),
     state === "blocked" && navigator.onLine && advice(state),
     state === "reconnecting" && advice(state),
+    own?.connection === "lost" &&
+      own.reason &&
+      notice("info", `The facilitator is told: “${own.reason}”`),
+    devices.camera && picture && picture.state !== "ok" && notice("info", picture.message),
     microphone &&
       advice(
         microphone,

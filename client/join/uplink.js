@@ -1,18 +1,18 @@
 // Sends the person's microphone and camera to the server, and reconnects whenever that stops.
 
-import { Refusal, sleep } from "../core/api.js";
+import { RETRY_MS, Refusal, sleep } from "../core/api.js";
 
 /** @import { Api } from "../core/api.js" */
-/** @import { SeatInfo } from "../core/types.js" */
+/** @import { Seat, SeatInfo } from "../core/types.js" */
 /** @import { Devices } from "./devices.js" */
 
 const GATHER_MS = 1000; // the server needs only the first candidates, and learns the rest itself
 const CONNECT_MS = 12_000;
 const WOBBLE_MS = 3000; // a connection often mends by itself within this
-const RETRY_MS = 1000;
+const LOST_MS = 500; // after a gap in the network, the server hears them again within this
 const CHECK_MS = 100;
 // Enough for the face model, at a quarter of the pixels for the server to decode.
-const VIDEO = { scaleResolutionDownBy: 2, maxFramerate: 15, maxBitrate: 300_000 };
+const VIDEO = { scaleResolutionDownBy: 2, maxFramerate: 12, maxBitrate: 300_000 };
 
 export class Uplink {
   /** @type {"connecting" | "connected" | "reconnecting" | "blocked"} */
@@ -21,6 +21,7 @@ export class Uplink {
   /** @type {MediaStreamTrack | undefined} */ #sound;
   /** @type {MediaStreamTrack | null} */ #source = null;
   #onRecord = true;
+  #lostAt = Number.POSITIVE_INFINITY;
   #api;
   #seat;
   #devices;
@@ -50,8 +51,7 @@ export class Uplink {
           wasConnected = true;
           this.state = "connected";
           changed();
-          do await within(Infinity, () => !isUp(peer));
-          while (!signal.aborted && (await within(WOBBLE_MS, () => isUp(peer))));
+          await this.#whileHeard(peer);
         }
         this.state = wasConnected ? "reconnecting" : "blocked";
       } catch (error) {
@@ -62,8 +62,31 @@ export class Uplink {
         hangUp();
       }
       changed();
-      await sleep(RETRY_MS);
+      if (!this.#isLost) await sleep(RETRY_MS);
+      this.#lostAt = Number.POSITIVE_INFINITY;
     }
+  }
+
+  /**
+   * A room whose process died hangs up on nobody, and browsers take many seconds to notice.
+   * @param {Seat["connection"]} connection As the server sees it.
+   */
+  noteConnection(connection) {
+    const now = performance.now();
+    this.#lostAt = connection === "lost" ? Math.min(this.#lostAt, now) : Number.POSITIVE_INFINITY;
+  }
+
+  /** With no microphone, nothing is sent for the server to hear. */
+  get #isLost() {
+    return Boolean(this.#sound) && performance.now() - this.#lostAt > LOST_MS;
+  }
+
+  /** @param {RTCPeerConnection} peer */
+  async #whileHeard(peer) {
+    this.#lostAt = Number.POSITIVE_INFINITY;
+    const isOver = () => this.#isLost || peer.signalingState === "closed";
+    do await within(Infinity, () => isOver() || !isUp(peer));
+    while ((await within(WOBBLE_MS, () => isOver() || isUp(peer))) && !isOver());
   }
 
   /** Off the record, the server is sent silence and no picture. @param {boolean} onRecord */

@@ -1,6 +1,6 @@
 // One person's stay in a meeting, from taking their seat until they leave or are sent away.
 
-import { Api, Refusal } from "../core/api.js";
+import { Api, RETRY_MS, Refusal, sleep } from "../core/api.js";
 import { Meeting } from "../core/meeting.js";
 import { commandsTo } from "../parts/dialogs.js";
 import { Mesh } from "./mesh.js";
@@ -73,16 +73,23 @@ export class Visit {
       message: (/** @type {any} */ event) => {
         this.meeting.apply(event);
         if (event.type === "chair") this.uplink.setOnRecord(event.on_record);
-        if (event.type === "seat") this.#reportDevices();
+        if (event.type === "seat") {
+          this.uplink.noteConnection(event.connection);
+          this.#reportDevices();
+        }
         this.#changed();
       },
     };
-    try {
-      await this.#api.listen("/events", listener, signal);
-      return signal.aborted ? LEFT : ENDED;
-    } catch (error) {
-      if (error instanceof Refusal) return REMOVED;
-      throw error;
+    for (;;) {
+      try {
+        await this.#api.listen("/events", listener, signal);
+        return signal.aborted ? LEFT : ENDED;
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+      }
+      // A socket can be turned away for other reasons, and nobody should be told this wrongly.
+      if (!(await this.#api.getPatiently("/seat").catch(() => null))) return REMOVED;
+      await sleep(RETRY_MS);
     }
   }
 

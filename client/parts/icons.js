@@ -37,6 +37,7 @@ const PATHS = {
   leave: "M10 4H5v16h5M10 12h11M17 8l4 4-4 4",
   save: "M12 4v11M7 11l5 5 5-5M5 20h14",
   down: "M6 9l6 6 6-6",
+  up: "M6 15l6-6 6 6",
 };
 
 /** @typedef {keyof typeof PATHS} IconName */

@@ -19,6 +19,10 @@ _WORDS = "we should move the launch budget review design because customers need 
 
 
 def store_long_meeting(room, seconds=SECONDS, ended=False):
+    store_meeting(room, talk(seconds), seconds, ended)
+
+
+def store_meeting(room, events, seconds, ended=False):
     """Unless it has ended it is left running, as after a restart, so the server goes on with it."""
     catalogue, terms = room.client.catalogue, room.hosted["terms"]
     started = time.time() - seconds
@@ -26,7 +30,7 @@ def store_long_meeting(room, seconds=SECONDS, ended=False):
         room_id=room.hosted["id"], terms=terms, retention_days=30, started=started, ended=ended
     )
     with closing(Archive(catalogue, catalogue.add(row))) as archive:
-        archive.rewrite(talk(seconds))
+        archive.rewrite(events)
 
 
 @cache

@@ -1,10 +1,14 @@
 import re
+from dataclasses import replace
 
 from playwright.sync_api import expect
 
+from hearhear.audio.voice import FRAME_SAMPLES
+from hearhear.events import UNKNOWN_SPEAKER, Gaze
 from tests.browser.browsers import PHONE, expect_accessible, expect_state, join, press, side
-from tests.browser.long_meeting import NAMES, store_long_meeting
-from tests.web.servers import serving
+from tests.browser.long_meeting import NAMES, store_long_meeting, store_meeting
+from tests.scenes import AGREEMENT, across_a_table, scene
+from tests.web.servers import ADMIN, serving
 
 WIDE = {"width": 1366, "height": 720}
 MARKUP = '<img src=x onerror="throw 1"><b>&amp;'
@@ -21,6 +25,7 @@ def test_a_facilitator_asks_the_room_goes_off_the_record_removes_and_ends(server
     phone = join(browsers.page(room.hosted["invite"]["url"], viewport=PHONE), MARKUP)
     guest(room, "Ben").connect()
     expect(side(dashboard, "Not heard")).to_have_text(["Cleo", "Dan"])
+    expect(dashboard.locator(".limits")).to_have_count(0)
 
     dashboard.get_by_label("Type a statement").fill(MARKUP)
     dashboard.keyboard.press("Enter")
@@ -86,6 +91,81 @@ def test_a_dead_microphone_shows_as_not_heard_rather_than_unanswered(
     dashboard = open_dashboard(browsers, room)
     expect(dashboard.locator(".side.clock")).to_contain_text("Ben(no sound)")
     expect(side(dashboard, "No answer")).to_have_text(["Ana"])
+    expect(dashboard.locator(".person", has_text="Ben")).to_contain_text("no sound")
+    expect(dashboard.locator(".prompt.fault", has_text="Ben")).to_contain_text("microphone")
+
+
+def test_speech_with_no_clear_owner_is_shown_once_live_and_in_playback(server, browsers, guest):
+    room = server.room(recording=True)
+    laptops = across_a_table(scene(*AGREEMENT, silent=["Cleo"]))
+    people = [guest(room, name, recording=True).connect() for name in laptops]
+    dashboard = open_dashboard(browsers, room, viewport=WIDE)
+    expect_state(dashboard, "Live")
+    for person in people:
+        person.microphone.waiting.extend(laptops[person.name].reshape(-1, FRAME_SAMPLES))
+
+    def expect_it_once():
+        for word in "September", "idea":
+            said = dashboard.locator(".line:not(.partial)", has_text=word)
+            expect(said).to_contain_text([UNKNOWN_SPEAKER])
+            expect(said).to_have_count(1)
+        expect(dashboard.locator(".person .name")).to_have_text(["Ana", "Ben", "Cleo"])
+        expect(dashboard.locator(".timeline")).to_contain_text("Unknown")
+        expect(dashboard.locator(":is(.line, .side) .mark:not(.silent)")).to_have_count(0)
+
+    expect_it_once()
+    expect(dashboard.locator(".prompts")).to_contain_text("Ana, Ben and Cleo hear each other")
+    expect_accessible(dashboard)
+    room.end()
+    dashboard.goto(
+        f"{server.url}/dashboard.html#room={room.hosted['id']}&token={ADMIN}&meeting={room.meeting()['id']}"
+    )
+    expect(dashboard.get_by_label("Position")).to_be_visible()
+    expect_it_once()
+
+
+def test_the_facilitator_seats_people_by_keyboard_and_sees_who_looks_at_whom(
+    server, browsers, guest
+):
+    room = server.room(seating=["Dan"])
+    looks = [("Ben", 1, "Ana"), ("Ben", 2, "Cleo"), ("Cleo", 2, "Ana")]
+    store_meeting(
+        room,
+        [
+            Gaze(id=f"{who}{at}", speaker=who, start=at, direction="left", target=whom)
+            for who, at, whom in looks
+        ],
+        seconds=5,
+    )
+    for name in "Ana", "Ben", "Cleo":
+        guest(room, name).connect(camera=name == "Ben")
+    dashboard = open_dashboard(browsers, room, viewport=WIDE)
+    states = ["absent", "connected", "looking at Cleo", "connected"]
+    expect(dashboard.locator(".person .state")).to_have_text(states)
+
+    dashboard.get_by_role("button", name="Seating").press("Enter")
+    dashboard.get_by_role("button", name="Move Ana down").focus()
+    for key in "Enter", "Enter":
+        dashboard.keyboard.press(key)
+    expect(dashboard.get_by_role("dialog").get_by_role("status")).to_have_text(
+        "Ana is now in seat 3."
+    )
+    expect_accessible(dashboard)
+    for key in "Tab", "Enter":
+        dashboard.keyboard.press(key)
+    room.wait_for("chair", seating=["Ben", "Cleo", "Ana"])
+    expect(dashboard.locator(".person .name")).to_have_text(["Ben", "Cleo", "Ana", "Dan"])
+
+
+def test_the_pages_say_what_the_rooms_language_leaves_out(models, data, browsers):
+    with serving(replace(models, language="ja"), data) as server:
+        store_long_meeting(room := server.room(), seconds=12, ended=True)
+        for link in "invite", "facilitator":
+            page = browsers.page(room.hosted[link]["url"])
+            expect(page.locator("main")).to_contain_text(
+                "In Japanese, support and opposition are not estimated from speech, and key "
+                "statements are found from timing alone."
+            )
 
 
 def test_three_hours_of_sixteen_people_can_be_read_searched_and_followed(server, browsers):

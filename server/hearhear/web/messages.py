@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 
 from hearhear.events import UNKNOWN_SPEAKER, Event, Utterance
 from hearhear.live.commands import one_line
+from hearhear.meeting.judge import Indicator
 from hearhear.pipeline.pipeline import MOST_PEOPLE
 from hearhear.sources.names import looks_like
 
@@ -160,6 +161,8 @@ class RoomInfo(BaseModel):
     id: str
     name: str
     seating: list[str]
+    language: str
+    indicators: list[Indicator] = Field(description="Which estimates there are in that language.")
     terms: Terms = Field(description="Those under which someone would join now.")
     meeting: MeetingInfo | None = Field(description="The one that runs, or else the latest.")
 

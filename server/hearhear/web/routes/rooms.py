@@ -50,10 +50,14 @@ async def describe_room(visitor: AnyVisitor, server: Server) -> RoomInfo:
     await server.meetings.current(visitor.room)
     latest = await server.meetings.latest(visitor.room)
     meeting = server.meetings.info(latest) if latest else None
+    models = await server.meetings.models(None)
+    language = settings.language or models.language
     return RoomInfo(
         id=visitor.room.id,
         name=settings.name,
         seating=settings.seating,
+        language=language,
+        indicators=list(models.bundle.indicators(language)),
         terms=meeting.terms if meeting and not meeting.ended else server.policy.terms(settings),
         meeting=meeting,
     )
