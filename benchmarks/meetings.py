@@ -1,16 +1,11 @@
 """Word errors, delay, CPU and memory on meetings that have a transcript beside their folder.
 
-python -m benchmarks.meetings replay FOLDER...
-python -m benchmarks.meetings feed FOLDER... [--rooms N] [--peer VENV]
+An INPUT is one such folder, or a folder of them.
 """
 
 import asyncio
 import json
-import os
-import secrets
 import subprocess
-import sys
-import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -18,44 +13,64 @@ from pathlib import Path
 import psutil
 import typer
 
+from benchmarks import chart as charts
+from benchmarks import offline as full_window
 from benchmarks import peer as whisperlivekit
 from benchmarks import scoring
-from benchmarks.processes import free_port, running
-from benchmarks.scoring import Row, Runs
+from benchmarks.scoring import Row, Runs, Transcriber
+from hearhear.bench.processes import HEARHEAR, Server, serving
 from hearhear.sources.folder import find_people
-
-HEARHEAR = [sys.executable, "-m", "hearhear"]
 
 app = typer.Typer(help=__doc__, add_completion=False)
 
 
 @app.command()
-def replay(folders: list[Path]) -> None:
-    began = time.monotonic()
-    runs = [(folder, _events("replay", folder, "--events", "-")) for folder in folders]
-    speed = _seconds(folders) / (time.monotonic() - began)
-    _report_content(runs)
-    print(f"WER: {scoring.error_rate([(f, scoring.finals(events)) for f, events in runs]):.1%}")
-    print(f"speed, start-up included: {speed:.1f} times real time")
+def replay(inputs: list[Path]) -> None:
+    for folders in map(_meetings, inputs):
+        began = time.monotonic()
+        runs = [(folder, _events("replay", folder, "--events", "-")) for folder in folders]
+        speed = _seconds(folders) / (time.monotonic() - began)
+        _report_content(runs)
+        print(f"WER: {scoring.error_rate([(f, scoring.finals(events)) for f, events in runs]):.1%}")
+        print(f"speed, start-up included: {speed:.1f} times real time")
 
 
 @app.command()
-def feed(folders: list[Path], rooms: int = 1, peer: Path | None = None) -> None:
+def offline(inputs: list[Path]) -> None:
+    """The same Whisper in torch, with its full window, on the reference's own cuts."""
+    for path in inputs:
+        transcripts = [(folder, full_window.transcribe(folder)) for folder in _meetings(path)]
+        print(f"{path.name}: WER {scoring.error_rate(transcripts):.1%}")
+
+
+@app.command()
+def feed(
+    inputs: list[Path], rooms: int = 1, peer: Path | None = None, chart: Path | None = None
+) -> None:
     """With --peer, a virtual environment that holds WhisperLiveKit, it then runs that too."""
-    os.environ["HEARHEAR_ADMIN_TOKEN"] = secrets.token_hex()
-    port = free_port()
-    url = f"http://127.0.0.1:{port}"
-    with tempfile.TemporaryDirectory() as data:
-        command = [*HEARHEAR, "serve", "--port", str(port), "--data", data]
-        with running(command, f"{url}/healthz", os.environ) as server:
-            idle_cpu, runs = server.cpu_seconds, []
-            for folder in folders:
-                by_room = defaultdict(list)
-                for event in _events("feed", folder, "--server", url, "--rooms", rooms):
-                    by_room[event["room"]].append(event)
-                runs += [(folder, events) for events in by_room.values()]
-            cpu, memory = server.cpu_seconds - idle_cpu, server.peak_megabytes
-            feeder_cpu = sum(psutil.Process().cpu_times()[2:4])
+    results: dict[str, dict[str, Transcriber]] = {"hearhear": {}, "WhisperLiveKit": {}}
+    for path in inputs:
+        ours = results["hearhear"][path.name] = _feed(_meetings(path), rooms)
+        print(f"{path.name}, hearhear: {ours}", flush=True)
+        if peer:
+            theirs = results["WhisperLiveKit"][path.name] = _feed_peer(_meetings(path), peer)
+            print(f"{path.name}, WhisperLiveKit: {theirs}")
+            print(f"{path.name}, ratios: {ours.ratios_to(theirs)}", flush=True)
+    if peer and chart:
+        charts.draw(chart, results)
+
+
+def _feed(folders: list[Path], rooms: int) -> Transcriber:
+    runs, feeder_cpu = [], -sum(psutil.Process().cpu_times()[2:4])
+    with serving() as (server, url):
+        idle_cpu, idle_memory = server.cpu_seconds, server.megabytes
+        for folder in folders:
+            by_room = defaultdict(list)
+            for event in _events("feed", folder, "--server", url, "--rooms", rooms):
+                by_room[event["room"]].append(event)
+            runs += [(folder, events) for events in by_room.values()]
+        feeder_cpu += sum(psutil.Process().cpu_times()[2:4])
+        result = _measured([(f, scoring.finals(events)) for f, events in runs], server, idle_cpu)
     _report_content(runs)
     delays = defaultdict(list)
     for _, events in runs:
@@ -63,15 +78,29 @@ def feed(folders: list[Path], rooms: int = 1, peer: Path | None = None) -> None:
             delays[kind] += seconds
     for kind, seconds in delays.items():
         print(f"{kind}, p50 / p95 of {len(seconds)}: {scoring.percentiles(seconds)}")
-    print(f"feed's own CPU: {feeder_cpu:.1f} s; server ready in {server.ready_seconds:.1f} s")
-    transcripts = [(folder, scoring.finals(events)) for folder, events in runs]
-    _report_transcriber("hearhear", transcripts, cpu, memory)
-    if peer:
-        with whisperlivekit.serving(peer) as (server, url):
-            idle_cpu = server.cpu_seconds
-            transcripts = [(f, asyncio.run(whisperlivekit.transcribe(url, f))) for f in folders]
-            cpu, memory = server.cpu_seconds - idle_cpu, server.peak_megabytes
-        _report_transcriber("WhisperLiveKit", transcripts, cpu, memory)
+    print(f"feed's own CPU: {feeder_cpu:.1f} s")
+    print(f"server ready in {server.ready_seconds:.1f} s, with {idle_memory:.0f} MB")
+    return result
+
+
+def _feed_peer(folders: list[Path], venv: Path) -> Transcriber:
+    with whisperlivekit.serving(venv) as (server, url):
+        idle_cpu = server.cpu_seconds
+        transcripts = [(f, asyncio.run(whisperlivekit.transcribe(url, f))) for f in folders]
+        return _measured(transcripts, server, idle_cpu)
+
+
+def _measured(transcripts: Runs, server: Server, idle_cpu: float) -> Transcriber:
+    # Linux alone keeps the peak.
+    statuses = (Path(f"/proc/{process.pid}/status").read_text() for process in server.family)
+    peak = sum(int(status.split("VmHWM:")[1].split()[0]) for status in statuses) / 1000
+    cpu = server.cpu_seconds - idle_cpu
+    return Transcriber.scored(transcripts, cpu / _seconds([f for f, _ in transcripts]), peak)
+
+
+def _meetings(path: Path) -> list[Path]:
+    is_one = path.with_suffix(".json").is_file()
+    return [path] if is_one else sorted(filter(Path.is_dir, path.iterdir()))
 
 
 def _events(*arguments: object) -> list[Row]:
@@ -96,16 +125,6 @@ def _report_content(runs: Runs) -> None:
             f"{sum(event.get('important', 0) for event in latest)} flagged",
             *{event["message"] for event in events if event["type"] == "health"},
         )
-
-
-def _report_transcriber(name: str, runs: Runs, cpu: float, memory: float) -> None:
-    delays = [d for f, heard in runs for d in scoring.turn_delays(scoring.reference(f), heard)]
-    cores = cpu / _seconds([folder for folder, _ in runs])
-    print(
-        f"{name}: WER {scoring.error_rate(runs):.1%}, "
-        f"end of turn to its last word {scoring.percentiles(delays)} ({len(delays)} turns), "
-        f"CPU {cpu:.1f} s ({cores:.3f} of a core a room), peak memory {memory:.0f} MB"
-    )
 
 
 if __name__ == "__main__":

@@ -13,8 +13,8 @@ import numpy as np
 import websockets
 from huggingface_hub import snapshot_download
 
-from benchmarks.processes import Server, free_port, running
 from benchmarks.scoring import Row
+from hearhear.bench.processes import Server, free_port, running
 from hearhear.pipeline.models import default_recogniser
 from hearhear.signals import SAMPLE_RATE
 from hearhear.sources.folder import Person, find_people

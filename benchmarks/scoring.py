@@ -4,8 +4,9 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import jiwer
 import numpy as np
@@ -15,6 +16,38 @@ Row = dict[str, Any]
 Runs = list[tuple[Path, list[Row]]]
 
 _normalised = EnglishTextNormalizer()
+_SHORT_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Transcriber:
+    """How one did on some meetings. `cores` is for one room."""
+
+    error_rate: float
+    delay: tuple[float, float]
+    turns: int
+    cores: float
+    megabytes: float
+
+    @classmethod
+    def scored(cls, transcripts: Runs, cores: float, megabytes: float) -> Self:
+        late = [d for folder, heard in transcripts for d in turn_delays(reference(folder), heard)]
+        delay = tuple(np.percentile(late, [50, 95]))
+        return cls(error_rate(transcripts), delay, len(late), cores, megabytes)
+
+    def ratios_to(self, other: Self) -> str:
+        return "delay {:.2f} / {:.2f}, CPU {:.2f}, memory {:.2f}".format(
+            *np.divide(self.delay, other.delay),
+            self.cores / other.cores,
+            self.megabytes / other.megabytes,
+        )
+
+    def __str__(self) -> str:
+        return (
+            f"WER {self.error_rate:.1%}, end of turn to its last word "
+            f"{self.delay[0]:.2f} / {self.delay[1]:.2f} s ({self.turns} turns), "
+            f"{self.cores:.3f} of a core, peak memory {self.megabytes:.0f} MB"
+        )
 
 
 def reference(folder: Path) -> list[Row]:
@@ -54,6 +87,7 @@ def error_rate(transcripts: Runs) -> float:
 def delays(events: list[Row]) -> dict[str, list[float]]:
     """Seconds from the end of speech until `feed` received each kind of event."""
     ends = {utterance["id"]: utterance["end"] for utterance in finals(events)}
+    short = {u["id"] for u in finals(events) if u["end"] - u["start"] < _SHORT_SECONDS}
     found: dict[str, dict[str, float]] = defaultdict(dict)
     for event in events:
         if event["id"] not in ends:
@@ -61,10 +95,13 @@ def delays(events: list[Row]) -> dict[str, list[float]]:
         late = event["received"] - ends[event["id"]]
         if event["type"] == "utterance" and event["final"]:
             found["final words"].setdefault(event["id"], late)
+            if event["id"] in short:
+                found["final words of a short one"].setdefault(event["id"], late)
         elif event["type"] == "importance":
             found["importance"].setdefault(event["id"], late)
         elif event["type"] == "stance":
-            found["first stance"].setdefault(event["id"], late)
+            if event["id"] in short and event["label"] != "neutral":
+                found["first mark of a short one"].setdefault(event["id"], late)
             if event["final"]:
                 both_over = max(ends[event["id"]], ends.get(event["statement"], 0))
                 found["final stance"].setdefault(event["id"], event["received"] - both_over)

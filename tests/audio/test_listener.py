@@ -121,7 +121,7 @@ def test_a_sentence_after_ten_silent_minutes_is_known_as_soon_and_is_no_longer()
 @settings(max_examples=15)
 @given(seed=st.integers(0, 10**6), people=st.integers(2, 5))
 def test_open_laptops_give_each_line_once_and_to_nobody(seed, people):
-    turns = ("P0", 0.5, "disagree"), ("P1", 3, "agree"), ("P0", 7, "yes")
+    turns = ("P0", 0.5, "agree"), ("P1", 4, "disagree"), ("P0", 7, "no")
     voices = scene(*turns, silent=[f"P{n}" for n in range(2, people)])
     clips = [clip for clip, _ in closed_clips(across_a_table(voices, seed))]
     assert {clip.speaker for clip in clips} == {UNKNOWN_SPEAKER}
@@ -132,7 +132,7 @@ def test_open_laptops_give_each_line_once_and_to_nobody(seed, people):
         assert covered == pytest.approx(length, abs=0.7)
 
 
-@pytest.mark.parametrize("lines", list(combinations(["nonono", "no", "thanks", "agree"], 2)))
+@pytest.mark.parametrize("lines", list(combinations(["no", "thanks", "agree", "disagree"], 2)))
 def test_two_people_who_answer_at_once_keep_their_own_voices(lines):
     turns = (
         ("Ana", 0.5, "disagree"),

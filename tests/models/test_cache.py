@@ -29,6 +29,26 @@ def test_an_export_is_made_once_and_made_again_if_damaged(tiny, tmp_path, capfd)
     assert (AudioEncoder.load(tiny).pool(line("yes")) == expected).all()
 
 
+def test_an_export_that_was_cut_off_is_made_again(tiny, tmp_path):
+    AudioEncoder.load(tiny)
+    (graph,) = tmp_path.glob("cache/encoders/*/encoder.onnx")
+    draft = graph.parent.rename(f"{graph.parent}.draft")
+    (draft / graph.name).write_bytes(b"half")
+    assert AudioEncoder.load(tiny).pool(line("yes")).shape == (1, 32)
+    assert not draft.exists()
+
+    graph.write_bytes(b"\xff" * graph.stat().st_size)
+    with pytest.raises(UserError, match=r"encoder\.onnx is damaged\. Delete it"):
+        AudioEncoder.load(tiny)
+
+
+def test_weights_that_were_cut_off_are_named(tiny, tmp_path):
+    weights = tmp_path / "tiny" / "model.safetensors"
+    weights.write_bytes(weights.read_bytes()[:-100])
+    with pytest.raises(UserError, match=r"model\.safetensors is damaged or cut off"):
+        AudioEncoder.load(tiny)
+
+
 def test_the_exporters_refusal_reaches_the_user(tiny):
     with pytest.raises(UserError, match="has only 1 layers, not 9"):
         AudioEncoder.load(tiny.model_copy(update={"layer": 9}))

@@ -21,6 +21,7 @@ _KEPT_FRAMES = 170  # a monologue's cut lies up to a second back
 _LEAST_SECONDS = 0.4  # less is too little to tell by, unless it is the whole utterance
 _ECHO_SECONDS = 0.3  # one copy may start or end this much later than another
 _CHANCE = 2.5  # two voices can be alike for a few frames, but not for long
+_WORD_FRAMES = 15
 _MEMORY_SECONDS = 120
 _GAIN_DB = 3  # how far microphones' gains usually differ
 _PLAIN_LEAD_DB = 22  # the usual case with headsets, which spares the comparison
@@ -135,7 +136,10 @@ class Owners:
         likeness, bar = compare(said, heard), _AGAIN if is_known else _FIRST_TIME
         there, back = own.usual_lead(other), other.usual_lead(own)
         are_apart = there + back > _APART_DB  # whatever the gains, as they cancel
-        chance = 0 if is_known and not are_apart else _CHANCE / len(said)
+        if are_apart:
+            chance = _CHANCE / len(said)
+        else:
+            chance = 0 if is_known else _CHANCE / max(len(said), _WORD_FRAMES)
         if likeness.score < bar.likeness + chance:
             return False
         if are_apart:

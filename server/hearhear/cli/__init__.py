@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from hearhear.cli import demo, doctor, feed, kept, prepare, replay, serve, train, worker
+from hearhear.cli import bench, demo, doctor, feed, kept, prepare, replay, serve, train, worker
 from hearhear.errors import UserError
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ for command in (
     kept.backup,
     prepare.prepare,
     doctor.doctor,
+    bench.bench,
     train.train,
     train.evaluate,
 ):

@@ -1,7 +1,7 @@
 """`hearhear replay`"""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -22,6 +22,7 @@ _PATH_HELP = (
 )
 _REPORT_HELP = "Write minutes (.html, .md) or an export (.csv, .vtt, .eaf, .jsonl). Repeat it."
 _HIGHLIGHTS_HELP = "Cut the key statements into a video (.mp4, .webm) or sound (.m4a, .mp3)."
+_SEAT_HELP = "Repeat it for each person clockwise round the table, to see who looks at whom."
 _CHANNELS_HELP = "Whether a single file has a person on each channel or track, or is a mix."
 
 
@@ -37,6 +38,7 @@ def replay(
     ] = 0.2,
     names: Annotated[bool, Option(help="Name people in the summary and the reports.")] = True,
     channels: Annotated[Literal["auto", "people", "mix"], Option(help=_CHANNELS_HELP)] = "auto",
+    seat: Annotated[list[str] | None, Option(metavar="NAME", help=_SEAT_HELP)] = None,
     model: options.Model = None,
     language: options.Language = "en",
     recogniser: options.Recogniser = None,
@@ -67,7 +69,8 @@ def replay(
     if highlights:
         check_ending("--highlights", highlights, CODECS)
 
-    with open_recording(path, channels) as recording:
+    with open_recording(path, channels) as found:
+        recording = found.seated(seat) if seat else found
         outputs = [file for file in (events, *reports, highlights) if file and file != _STDOUT]
         check_outputs(outputs, path, [path, *recording.files])
         if highlights and not recording.sounds:
@@ -75,6 +78,9 @@ def replay(
         models = Models.load(model, language, recogniser, device)
         if not recording.turns:
             print(models.device, file=sys.stderr)
+        indicators = models.bundle.indicators(language)
+        for note in _missing(indicators):
+            print(f"Note: In the language {language!r}, {note}.", file=sys.stderr)
         with _progress("Analysing") as progress:
             played = _logged(analyse(recording, models, progress), events)
             title = printable(path.resolve().name if path.is_dir() else path.stem)
@@ -90,6 +96,13 @@ def replay(
         if highlights:
             with replacing(highlights) as draft, _progress("Cutting") as progress:
                 write_highlights(draft, record, recording, choose_cuts(record, share), progress)
+
+
+def _missing(indicators: Sequence[str]) -> Iterator[str]:
+    if "stance" not in indicators:
+        yield "spoken support and objections are not estimated"
+    if "nonverbal importance" in indicators:
+        yield "key statements are found without their words"
 
 
 def _logged(played: Iterable["Event"], path: Path | None) -> Iterator["Event"]:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
+from onnxruntime.capi.onnxruntime_pybind11_state import InvalidProtobuf
 
 from hearhear.errors import UserError
 from hearhear.models.device import PROVIDERS, DeviceName
@@ -20,14 +21,18 @@ def open_session(path: Path, device: DeviceName = "cpu") -> onnxruntime.Inferenc
     # No two inputs are the same length, so planned and pooled memory would only pile up.
     options.enable_mem_pattern = False
     options.enable_cpu_mem_arena = False
+    build = np.show_config("dicts")  # type: ignore[call-arg, func-returns-value]
     # On x86 without VNNI, int8 products overflow unless this is set. With it, they take double.
-    if _VNNI not in np.show_config("dicts")["SIMD Extensions"].get("found", ()):
+    if _VNNI not in build["SIMD Extensions"].get("found", ()):
         options.add_session_config_entry("session.x64quantprecision", "1")
     # cuDNN would otherwise time all its convolutions again for each new length.
     settings = {"cudnn_conv_algo_search": "HEURISTIC"} if device == "cuda" else {}
-    session = onnxruntime.InferenceSession(
-        path, options, providers=[(PROVIDERS[device], settings)], enable_fallback=False
-    )
+    try:
+        session = onnxruntime.InferenceSession(
+            path, options, providers=[(PROVIDERS[device], settings)], enable_fallback=False
+        )
+    except InvalidProtobuf as error:
+        raise UserError(f"{path} is damaged. Delete it, and it will be made again.") from error
     if PROVIDERS[device] not in session.get_providers():
         raise UserError(f"{path} does not load on {device}, for the reason above.")
     return session

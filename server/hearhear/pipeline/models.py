@@ -1,7 +1,6 @@
 """The models that all the meetings of one process share."""
 
 import math
-import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -16,7 +15,7 @@ from hearhear.models.device import Device, DeviceChoice, DeviceName, choose_devi
 from hearhear.models.vit import VideoEncoder
 from hearhear.models.wav2vec2 import AudioEncoder
 from hearhear.models.whisper import Reading, Request, Whisper
-from hearhear.pipeline.workers import Workers
+from hearhear.pipeline.workers import Workers, usable_cores
 from hearhear.signals import SAMPLE_RATE
 
 RECOGNISERS = {"cpu": "openai/whisper-base", "cuda": "openai/whisper-small"}
@@ -63,7 +62,7 @@ class Models:
         device: DeviceChoice = "auto",
     ) -> Self:
         chosen = choose_device(device)
-        threads = max(os.cpu_count() or 1, _LARGEST_BATCH if chosen.name == "cuda" else 1)
+        threads = max(usable_cores(), _LARGEST_BATCH if chosen.name == "cuda" else 1)
         return cls(load_bundle(bundle_folder), language, recogniser, Workers(threads), chosen)
 
     def for_language(self, language: str) -> Self:

@@ -5,10 +5,10 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any
 
-from hearhear.events import Gaze, Health
+from hearhear.events import Health
 from hearhear.meeting.observations import Observation
 
-Finding = Observation | Gaze | Health
+Finding = Observation | Health
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from hearhear.audio.listener import Listener
 from hearhear.audio.microphones import Microphones
 from hearhear.audio.utterances import Clip
-from hearhear.events import Event, Gaze, Health
+from hearhear.events import Event, Health
 from hearhear.meeting import Meeting
 from hearhear.meeting.observations import Joined, Left
 from hearhear.pipeline.camera import Camera
 from hearhear.pipeline.faults import Faults
+from hearhear.pipeline.intensity import IntensityMeter
 from hearhear.pipeline.load import Load
 from hearhear.pipeline.models import Models
 from hearhear.pipeline.pending import Finding, Pending, known
@@ -57,6 +58,8 @@ class Pipeline:
         self._load = Load(self._jobs)
         self._listener = Listener(resume.time, resume.utterances + 1)
         self._microphones = Microphones()
+        self._inputs = () if models.words_only else models.bundle.manifest.inputs
+        self._meter = IntensityMeter() if "intensity" in self._inputs else None
         self._meeting = Meeting(models.bundle, language=models.language)
         if resume.earlier:
             self._meeting.restore(resume.earlier)
@@ -73,7 +76,7 @@ class Pipeline:
 
     def join(self, speaker: str) -> None:
         self._listener.add(speaker)
-        self._cameras[speaker] = Camera(speaker, self._jobs, live=self._live)
+        self._cameras[speaker] = Camera(speaker, self._jobs, speeds="head speed" in self._inputs)
         self._pending.append(known(Joined(speaker), speaker=speaker))
 
     def leave(self, speaker: str) -> None:
@@ -83,6 +86,8 @@ class Pipeline:
 
     def hear(self, audio: Mapping[str, Samples]) -> None:
         """Advance by one 20 ms frame. Whoever is left out was silent."""
+        if self._meter and (levels := self._meter.hear(self.time, audio)):
+            self.tell(*levels)
         self._follow(self._listener.hear(audio))
         self._pending += filter(None, (each.advance(self.time) for each in self._cameras.values()))
         news = self._microphones.crossed(self._listener.hearing_each_other)
@@ -134,7 +139,7 @@ class Pipeline:
         events: list[Event] = []
         for finding in findings:
             try:
-                if isinstance(finding, Gaze | Health):
+                if isinstance(finding, Health):
                     events.append(finding)
                 else:
                     events += self._meeting.observe(finding)

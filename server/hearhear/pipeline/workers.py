@@ -1,5 +1,7 @@
 """The threads that run the models, shared fairly between meetings."""
 
+import os
+import sys
 import time
 from collections import deque
 from collections.abc import Callable
@@ -17,6 +19,11 @@ Result = TypeVar("Result")
 HUNG_SECONDS = 15  # the longest utterance, which a model that can keep up reads in far less
 _BUSY_SECONDS = 10
 _CREDIT_SECONDS = 0.5  # a meeting that was quiet is this far ahead, and no more
+
+
+def usable_cores() -> int:
+    """Fewer than the machine's, if this process is pinned to some."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 class Priority(IntEnum):

@@ -23,8 +23,13 @@ def is_corpus_meeting(path: Path) -> bool:
     return all(key in text for key in (b'"people"', b'"utterances"', b'"split"'))
 
 
-def read_corpus_meeting(path: Path, within: Path | None) -> tuple[list[Person], list[Speech]]:
-    """Its people's media or, unless every speaker has a microphone, its written utterances."""
+def read_corpus_meeting(
+    path: Path, within: Path | None
+) -> tuple[list[Person], list[Speech], tuple[str, ...]]:
+    """Its people's media or, unless every speaker has a microphone, its written utterances.
+
+    Its seating order comes last.
+    """
     try:
         meeting = layout.Meeting.model_validate_json(read_text(path))
     except ValidationError as error:
@@ -52,6 +57,7 @@ def read_corpus_meeting(path: Path, within: Path | None) -> tuple[list[Person], 
             people.append(Person(name, sound, film, max(heard, seen)))
     check_people(path, len(people), MOST_PEOPLE)
     said = [(u.start, u.end, printable(u.speaker), printable(u.text)) for u in meeting.utterances]
+    seating = tuple(map(printable, meeting.seating))
     if {speaker for _, _, speaker, _ in said} <= {p.name for p in people if p.audio}:
-        return people, []
-    return people, as_turns(path, said)
+        return people, [], seating
+    return people, as_turns(path, said), seating

@@ -1,6 +1,6 @@
 """Works out what a path holds, whichever tool made it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -37,6 +37,7 @@ class Recording:
 
     people: list[Person] = field(default_factory=list)
     turns: list[Speech] = field(default_factory=list)
+    seating: tuple[str, ...] = ()
     room: Person | None = None
     notes: list[Health] = field(default_factory=list)
 
@@ -45,6 +46,12 @@ class Recording:
         """0 if the files do not say."""
         lengths = [each.seconds for each in self.media] + [turn.end for turn in self.turns]
         return max(lengths, default=0)
+
+    def seated(self, order: Sequence[str]) -> "Recording":
+        known = dict.fromkeys([p.name for p in self.people] + [t.speaker for t in self.turns])
+        if len(set(order)) < len(order) or not set(order) <= set(known):
+            raise UserError(f"--seat takes each name once, out of {', '.join(known)}.")
+        return replace(self, seating=tuple(order))
 
     @property
     def media(self) -> list[Person]:

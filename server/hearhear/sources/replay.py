@@ -9,6 +9,7 @@ from pathlib import Path
 
 from hearhear.audio.voice import FRAME_SAMPLES, FRAME_SECONDS
 from hearhear.events import UNKNOWN_SPEAKER, Event, Health
+from hearhear.meeting.commands import Seating
 from hearhear.meeting.observations import Joined, Speech
 from hearhear.pipeline import Models, Pipeline
 from hearhear.signals import Picture
@@ -33,7 +34,7 @@ def analyse(
 ) -> Iterator[Event]:
     """Loads the encoders at once, and plays as the events are taken. `progress` may raise."""
     pipeline = Pipeline(models, live=False)
-    pipeline.tell(*recording.notes)
+    pipeline.tell(*recording.notes, Seating(recording.seating))
     if recording.turns:
         return _events(pipeline, _play_transcript(pipeline, recording.turns), progress)
     models.warm_up()

@@ -1,11 +1,13 @@
 """Finds a pretrained model in a folder or on Hugging Face."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from huggingface_hub import snapshot_download
+from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
 from hearhear.errors import UserError
@@ -23,17 +25,29 @@ class Checkpoint:
     def file(self, name: str) -> Path:
         path = self.folder / name
         if not path.is_file():
-            raise UserError(f"The model {self.name} has no {name}. Name a model that has one.")
+            raise UserError(
+                f"The model {self.name} has no {name}. If its download was cut off, run this again "
+                "while online. Otherwise name a model that has one."
+            )
         return path
 
     def json(self, name: str) -> Any:
-        return json.loads(self.file(name).read_bytes())
+        return self._read(name, lambda path: json.loads(path.read_bytes()))
 
     def weights(self, prefix: str) -> Weights:
         return {
             name.removeprefix(prefix): weight.astype(np.float32, copy=False)
-            for name, weight in load_file(self.file("model.safetensors")).items()
+            for name, weight in self._read("model.safetensors", load_file).items()
         }
+
+    def _read(self, name: str, read: Callable[[Path], Any]) -> Any:
+        path = self.file(name)
+        try:
+            return read(path)
+        except (SafetensorError, ValueError) as error:
+            raise UserError(
+                f"{path.resolve()} is damaged or cut off. Delete it, and fetch {self.name} again."
+            ) from error
 
 
 def _download(name: str, revision: str | None) -> Path:

@@ -1,0 +1,1 @@
+"""Measures a real server on this machine."""
