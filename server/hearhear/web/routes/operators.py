@@ -4,11 +4,11 @@ import asyncio
 import os
 import threading
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, Gauge, generate_latest
 
 from hearhear.web.messages import Readiness
-from hearhear.web.routes.context import Bearer, Server
+from hearhear.web.routes.context import Bearer, Server, admin_only
 from hearhear.web.tokens import METRICS_TOKEN_VARIABLE, matches
 
 router = APIRouter(tags=["operators"])
@@ -28,8 +28,8 @@ async def list_metrics(server: Server, bearer: Bearer, request: Request) -> Resp
     """For Prometheus, with the admin's token or the one in HEARHEAR_METRICS_TOKEN."""
     token, own = bearer.credentials, os.environ.get(METRICS_TOKEN_VARIABLE)
     with server.throttle.checking(request, token):
-        if not (own and matches(token, own)) and await asyncio.to_thread(server.gate.host, token):
-            raise HTTPException(403, "Only the admin can do that.")
+        if not (own and matches(token, own)):
+            await admin_only(await asyncio.to_thread(server.gate.host, token))
     _TASKS.set(len(asyncio.all_tasks()))
     _THREADS.set(threading.active_count())
     return Response(await asyncio.to_thread(generate_latest), media_type=CONTENT_TYPE_LATEST)
