@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.transform import Rotation
 
-from hearhear.video.pose import Pose
+from hearhear.video.pose import POINTS, Pose, head_pose
+from hearhear.video.speed import Speedometer
 from hearhear.video.watcher import Watcher
 from tests.scenes import SHARED, needs_shared
 
@@ -62,11 +64,34 @@ def test_gaze_is_taken_against_the_resting_pose_and_is_null_with_no_face():
     assert [gaze.start for gaze in gazes] == pytest.approx([0, 4, 5, 6, 7], abs=0.15)
 
 
+def test_a_direction_that_is_no_longer_seen_is_withdrawn_though_no_other_holds():
+    def pose_at(time):
+        return (0, 0) if time < 4 else (0, 30) if time % 0.5 < 0.25 else None
+
+    gazes = [event for event in watch(pose_at) if event.type == "gaze"]
+    assert [(gaze.direction, round(gaze.start)) for gaze in gazes] == [("front", 0), (None, 4)]
+
+
+ANGLES = st.tuples(*[st.floats(-35, 35)] * 3)
+
+
+@given(start=ANGLES, turn=ANGLES)
+def test_the_composite_speed_is_the_length_of_the_angular_velocity(start, turn):
+    face = np.array([(-1, 0, 0)] * 4 + [(1, 0, 0)] * 4 + [(0, -1, 0)] * 4 + [(0, 1, 0)] * 3)
+    assert len(face) == len(POINTS)
+    first, step = (Rotation.from_rotvec(np.radians(each) / 1.5) for each in (start, turn))
+    speedometer = Speedometer()
+    assert np.isnan(speedometer.update(1, head_pose(first.apply(face))))
+    speed = speedometer.update(1.1, head_pose((step * first).apply(face)))
+    assert speed == pytest.approx(np.linalg.norm(turn) / 1.5 / 0.1, abs=0.01)
+
+
 @needs_shared
 @pytest.mark.parametrize(
     ("take", "kind"), [("nodding", "nod"), ("turning", "shake"), ("stationary", None)]
 )
-def test_real_takes_are_told_apart(take, kind):
+@pytest.mark.parametrize("rate", [10, 12, 30])
+def test_real_takes_are_told_apart(take, kind, rate):
     """The takes have six flat points, so the pose is read from the nose against the ears."""
     takes = np.load(SHARED / "faces" / "landmarks.npz")
     point = dict(zip(takes["feature_names"], takes[take].T, strict=True))
@@ -77,8 +102,9 @@ def test_real_takes_are_told_apart(take, kind):
         for middle in [(point[f"LEFT_EAR_{axis}"] + point[f"RIGHT_EAR_{axis}"]) / 2]
     )
     watcher, seen = Watcher("Ana"), np.full(len(pitch), None)
-    for frame, pose in enumerate([*map(Pose, pitch, yaw), None]):
-        for event in watcher.see(frame / 30, pose):
+    poses = [*map(Pose, pitch, yaw), None]
+    for frame in [*np.arange(0, len(pitch), 30 / rate).astype(int), len(pitch)]:
+        for event in watcher.see(frame / 30, poses[frame]):
             if event.type == "gesture":
                 seen[round(event.start * 30) : round(event.end * 30)] = event.kind
     assert np.mean(seen == kind) >= 0.9

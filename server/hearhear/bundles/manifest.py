@@ -33,7 +33,8 @@ class ShortAudio(BaseModel):
     """How the context recipe uses sound."""
 
     longest_seconds: float = Field(description="Longer utterances are judged by their words.")
-    share: float = Field(ge=0, le=1, description="The weight of sound where there are words too.")
+    share: float = Field(ge=0, le=1, description="The weight of tone beside the words.")
+    sure: float = Field(default=1, ge=0, le=1, description="How sure of the words sound must be.")
 
 
 class Nonverbal(BaseModel):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from hearhear.events import Gesture
 from hearhear.meeting.bare import letters
 from hearhear.meeting.features import AFTER, BEFORE, accompanies
+from hearhear.meeting.memory import Memory
 from hearhear.meeting.nonverbal.conduct import Conduct
 from hearhear.meeting.observations import Speech
 from hearhear.signals import Vectors
@@ -40,6 +41,8 @@ class Scene:
     after: list[Turn]
     hindsight: bool = False
     conduct: Conduct = field(default_factory=Conduct)
+    memories: dict[object, Memory] = field(default_factory=dict)
+    """What each model keeps of the whole meeting."""
 
     @property
     def candidates(self) -> list[Turn]:
@@ -57,6 +60,7 @@ class Timeline:
         self._by_id: dict[str, Turn] = {}
         self.open: dict[str, Turn] = {}
         self.conduct = Conduct()
+        self._memories: dict[object, Memory] = {}
 
     def __getitem__(self, id: str) -> Turn:
         return self._by_id[id]
@@ -113,6 +117,7 @@ class Timeline:
             after=[turn for turn in later if turn.start < target.end + hindsight],
             hindsight=hindsight > 0,
             conduct=self.conduct,
+            memories=self._memories,
         )
 
     def _index(self, turn: Turn) -> int:

@@ -76,9 +76,16 @@ class Region(NamedTuple):
         return math.dist(self[:2], other[:2]) / self.side
 
 
-def find_faces(pixels: Pixels) -> list[Region]:
-    with _borrowed() as graphs:
-        return graphs.find(pixels)
+def find_faces(pixels: Pixels, quarters: int = 0) -> list[Region]:
+    """Those that are roughly upright once the picture is given `quarters` turns anticlockwise."""
+    if not quarters:
+        with _borrowed() as graphs:
+            return graphs.find(pixels)
+    tall = pixels.shape[0] / pixels.shape[1]
+    return [
+        Region(1 - face.y * tall, face.x * tall, face.side * tall, face.radians + math.pi / 2)
+        for face in find_faces(np.ascontiguousarray(np.rot90(pixels)), quarters - 1)
+    ]
 
 
 def read_face(

@@ -20,9 +20,7 @@ _MOST_SKEW_SECONDS = 5  # a frame further than this from the meeting's clock has
 class Camera:
     """Tracking needs frames in order, so there is one job at a time, and frames wait for it."""
 
-    def __init__(
-        self, speaker: str, jobs: Jobs, *, speeds: bool = False, live: bool = False
-    ) -> None:
+    def __init__(self, speaker: str, jobs: Jobs, *, speeds: bool = False) -> None:
         self._speaker = speaker
         self._jobs = jobs
         self._speeds = speeds

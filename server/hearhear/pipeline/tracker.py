@@ -1,6 +1,7 @@
 """Follows the face of a camera's owner, and no other."""
 
 import math
+from itertools import cycle
 
 from hearhear.models.face import Region, find_faces, read_face
 from hearhear.signals import Pixels
@@ -24,6 +25,8 @@ class FaceTracker:
         self._is_following = False
         self._strangers: dict[Region, float] = {}  # when each was last seen
         self._searched = -math.inf
+        self._other_ways = cycle([1, 3, 2])
+        self._quarters = 0
 
     def pose(self, time: float, pixels: Pixels) -> Pose | None:
         found = None
@@ -37,10 +40,11 @@ class FaceTracker:
         return head_pose(found[0]) if found else None
 
     def _search(self, time: float, pixels: Pixels) -> None:
-        regions = find_faces(pixels)
-        if self._is_following:
-            regions = [region for region in regions if not self._is_owners_place(region)]
-        faces = [face for region in regions if (face := _confirmed(pixels, region))]
+        faces = self._faces(pixels, self._quarters)
+        if not (faces or self._is_following):  # a phone may be on its side, and not say so
+            quarters = (self._quarters + next(self._other_ways)) % 4
+            if faces := self._faces(pixels, quarters):
+                self._quarters = quarters
         strangers = {}
         for place, seen in self._strangers.items():
             nearest = min(faces, key=place.distance, default=None)
@@ -53,6 +57,13 @@ class FaceTracker:
             self._place, self._is_following = owner, True
             faces.remove(owner)
         self._strangers = strangers | dict.fromkeys(faces if self._is_following else (), time)
+
+    def _faces(self, pixels: Pixels, quarters: int) -> list[Region]:
+        """All but the one that is being followed."""
+        regions = find_faces(pixels, quarters)
+        if self._is_following:
+            regions = [region for region in regions if not self._is_owners_place(region)]
+        return [face for region in regions if (face := _confirmed(pixels, region))]
 
     def _owner_among(self, faces: list[Region]) -> Region | None:
         faces = list(filter(self._is_owners_place, faces)) or faces

@@ -16,6 +16,7 @@ _HOLD_SECONDS = 0.4  # longer than the dip of a nod
 _DOUBT_SECONDS = 1.5  # a direction that no frame has shown for this long is withdrawn
 _REST_SAMPLE_SECONDS = 0.5
 _REST_SAMPLES = 240  # two minutes, so that a moved camera or chair is forgotten
+_FEWEST_REST_SAMPLES = 6  # with fewer, the first pose may itself have been a look aside
 _TURNED_CAMERA_DEGREES = 70  # more roll than a neck allows
 
 
@@ -45,7 +46,8 @@ class GazeTracker:
             return is_held and self._settle(time, self._turned_since, direction, turn)
         if time - self._candidate_since >= _HOLD_SECONDS:
             return self._settle(time, self._candidate_since, direction, turn)
-        return time - self._confirmed > _DOUBT_SECONDS and self.withdraw(self._confirmed)
+        is_stale = self.direction is not None and time - self._confirmed > _DOUBT_SECONDS
+        return is_stale and self.withdraw(self._confirmed)
 
     def withdraw(self, since: float) -> bool:
         self._candidate = None, 0
@@ -59,7 +61,7 @@ class GazeTracker:
         self.direction, self.turn, self.since = direction, turn, max(since, self.since)
         return True
 
-    def _classify(self, time: float, pose: Pose) -> tuple[Direction, float]:
+    def _classify(self, time: float, pose: Pose) -> tuple[Direction | None, float]:
         samples = self._rest_samples
         if (
             samples
@@ -71,6 +73,9 @@ class GazeTracker:
             samples.append(pose)
             self._rest = Pose(median(s.pitch for s in samples), median(s.yaw for s in samples))
         turn = pose.yaw - self._rest.yaw
-        if abs(turn) > _SIDE_DEGREES:
-            return "left" if turn > 0 else "right", turn
-        return "down" if pose.pitch - self._rest.pitch > _DOWN_DEGREES else "front", turn
+        is_aside = abs(turn) > _SIDE_DEGREES
+        if not is_aside and pose.pitch - self._rest.pitch <= _DOWN_DEGREES:
+            return "front", turn
+        if len(samples) < _FEWEST_REST_SAMPLES:
+            return None, 0
+        return ("left" if turn > 0 else "right") if is_aside else "down", turn

@@ -1,0 +1,64 @@
+"""The shipped bundles in a language that the English one does not name."""
+
+import pytest
+
+from hearhear.bundles import load_bundle
+from hearhear.events import Gesture
+from hearhear.meeting.commands import Reworded, Sensitivity
+from tests.meeting.talk import Talk
+
+POINT = (
+    "Ich schlage vor, dass wir die neue Version erst am Freitag ausliefern, wenn alles geprüft ist."
+)
+
+
+@pytest.fixture(scope="module")
+def bundle():
+    return load_bundle()
+
+
+def discussion(bundle, language):
+    talk = Talk(bundle, language=language)
+    talk.now = 600
+    for _ in range(4):
+        for speaker, text in (
+            ("Ben", "Und dann?"),
+            ("Cy", "Ich weiß es nicht genau."),
+            ("Ana", "Ja."),
+        ):
+            talk.say(speaker, text)
+    return talk, talk.say("Ana", POINT), talk.say("Ben", "I agree.")
+
+
+def test_it_says_which_indicators_are_on(bundle):
+    assert bundle.indicators("en-US") == ("stance", "importance")
+    assert bundle.indicators("ja") == ("nonverbal importance",)
+
+
+def test_importance_and_gestures_work_while_the_english_model_stays_silent(bundle):
+    talk, point, answer = discussion(bundle, "de")
+    scores = talk.last("importance")
+    assert scores[point]["important"]
+    assert (scores[point]["tag"], scores[answer]["important"]) == (None, False)
+    assert talk.last("stance") == {}
+    start = talk.last("utterance")[point]["start"]
+    talk.tell(Gesture(id="n", speaker="Cy", kind="nod", start=start + 2, end=start + 3))
+    assert [row["nodded"] for row in talk.last("statement").values()][-1] == ("Cy",)
+
+
+def test_a_score_is_revised_once_at_most_and_not_for_new_words(bundle):
+    talk, point, _ = discussion(bundle, "de")
+    for _ in range(12):
+        talk.say("Cy", "Das sehe ich auch so.")
+    talk.tell(Reworded(point, "Freitag."))
+    talk.finish()
+    assert sum(event.type == "importance" and event.id == point for event in talk.events) == 2
+
+
+def test_sensitivity_moves_the_flags(bundle):
+    talk, *_ = discussion(bundle, "de")
+    counts = []
+    for value in 0, 0.5, 1:
+        talk.tell(Sensitivity(value))
+        counts.append(sum(row["important"] for row in talk.last("importance").values()))
+    assert counts[0] <= counts[1] < counts[2]
