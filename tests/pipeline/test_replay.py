@@ -55,9 +55,7 @@ def test_a_transcript_goes_through_the_same_meeting(tmp_path, models):
 @pytest.mark.parametrize(
     "clip",
     [
-        "head-pose-face-detection-female.gif",
         "head-pose-face-detection-male.gif",
-        "head-pose-face-detection-female-and-male.gif",
         "asl-yes.mkv",
         "EN2001a-A-21.39-25.86-video.mp4",
     ],

@@ -70,7 +70,8 @@ def serving(*options: str) -> Iterator[tuple[Server, str]]:
     url = f"http://127.0.0.1:{(port := free_port())}"
     with tempfile.TemporaryDirectory() as data:
         serve = [*HEARHEAR, "serve", "--no-browser", "--port", str(port), "--data", data, *options]
-        with running(serve, f"{url}/healthz", os.environ) as server:
+        environment = os.environ | {"HEARHEAR_LOG_LEVEL": "WARNING"}
+        with running(serve, f"{url}/healthz", environment) as server:
             yield server, url
 
 

@@ -76,7 +76,7 @@ _SCALERS = _Scalers()
 def upright_pixels(frame: av.VideoFrame, longest_side: int = _LONGEST_SIDE) -> Pixels:
     scale = min(1, longest_side / max(frame.width, frame.height))
     width, height = round(frame.width * scale), round(frame.height * scale)
-    pixels = _SCALERS.scaler.reformat(frame, width, height, "rgb24").to_ndarray()
+    pixels = _SCALERS.scaler.reformat(frame, width, height, "rgb24", threads=1).to_ndarray()
     return np.ascontiguousarray(np.rot90(pixels, round(frame.rotation / 90)), np.uint8)
 
 
