@@ -98,7 +98,8 @@ function chart(board, first, last, playhead) {
         0;
       const held = point.positions.find((each) => each.speaker === speaker);
       const isOverruled = held?.certainty === "confirmed" && certainty(stance) !== "confirmed";
-      if (label !== "neutral" && time >= first && !isOverruled) {
+      const isAnswer = label !== "neutral" && (response || certainty(stance) === "confirmed");
+      if (isAnswer && time >= first && !isOverruled) {
         add(`${label} ${certainty(stance)}`, speaker, time, SHAPES[label]);
       }
     }

@@ -33,6 +33,7 @@ def record(proposal="Let us wait until September.", ben="Ben"):
         Importance(id="u3", score=0.7, important=True),
         said("u4", ben, 23, 25, "No, keep it."),
         stance("u4", ben, "u3", "u4", "oppose"),
+        stance("nod-u3-Ana Lee", "Ana Lee", "u3", None, "support", "gesture"),
         tally("u3", "Cleo", "contested", opponents=(ben,)),
         said("u5", "Cleo", 40, 42, "I will ask the supplier."),
         Importance(id="u5", score=0.6, important=True, tag="action"),

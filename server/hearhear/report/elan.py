@@ -61,6 +61,8 @@ def _tiers(record: Record) -> dict[tuple[str, str], list[Span]]:
         if (rated := record.importance.get(line.id)) and rated.important:
             add(line.speaker, "importance", line.start, line.end, rated.tag or "important")
     for stance in record.all(Stance):
+        if stance.evidence == ("gesture",):  # it is not yet an answer, and has its own tier
+            continue
         line = record.said[stance.response or stance.statement]  # a vote has no time of its own
         add(stance.speaker, "stance", line.start, line.end, stance.label)
     for gesture in record.all(Gesture):

@@ -13,7 +13,7 @@ from hearhear.report.record import Record
 
 _COLUMNS = (
     "id", "start", "end", "speaker", "text", "importance", "key", "tag",
-    "stance", "certainty", "statement", "statement_speaker",
+    "stance", "certainty", "evidence", "statement", "statement_speaker",
 )  # fmt: skip
 _FORMULA_SIGNS = "=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20"
 
@@ -35,6 +35,7 @@ def as_csv(record: Record) -> str:
         rows.setdefault(stance.response or stance.id, dict(silent)).update(
             stance=stance.label,
             certainty="confirmed" if "confirmed" in stance.evidence else "estimated",
+            evidence=" ".join(stance.evidence),
             statement=statement.id,
             statement_speaker=statement.speaker,
         )
