@@ -9,10 +9,8 @@ after warm-up, if threads, tasks or sockets do not return to their counts, or if
 import asyncio
 import json
 import os
-import secrets
 import statistics
 import sys
-import tempfile
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
@@ -28,11 +26,12 @@ import websockets
 from aiortc import RTCRtpSender, RTCSessionDescription
 from prometheus_client.parser import text_string_to_metric_families
 
-from benchmarks import processes
 from hearhear import shipped
+from hearhear.bench.processes import serving
 from hearhear.live.ice import MediaNetwork, peer_connection
 from hearhear.live.sender import Packets, PacketTrack, Playhead, encode
 from hearhear.sources.folder import find_people
+from hearhear.web.tokens import ADMIN_TOKEN_VARIABLE
 
 MOST_GROWTH = 0.05
 MOST_ADDED_DELAY = 0.1  # at the median, in seconds
@@ -40,6 +39,7 @@ MOST_ADDED_DELAY = 0.1  # at the median, in seconds
 _STAY_SECONDS, _AWAY_SECONDS = 170, 10
 _SHORT_MEETING_SECONDS = 4
 _SHORT_AT_ONCE = 4
+_MOST_TRIES = 60
 _SETTLE_SECONDS = 12  # idle HTTP connections close after 5, and idle route threads may after 10
 _CODECS = {"audio": "audio/opus", "video": "video/VP8"}
 
@@ -67,7 +67,12 @@ class Room:
 
     async def ask(self, method: str, path: str, body: object = None, token: str = "") -> Any:
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        answer = await self._http.request(method, self._path + path, json=body, headers=headers)
+        for _ in range(_MOST_TRIES):
+            answer = await self._http.request(method, self._path + path, json=body, headers=headers)
+            if answer.is_success:
+                break
+            print(f"refused: {answer.text}", flush=True)  # a busy server takes no new meeting
+            await asyncio.sleep(1)
         return answer.raise_for_status().content and answer.json()
 
     async def seat(self, name: str) -> None:
@@ -117,10 +122,11 @@ class Room:
 
 
 class Day:
-    def __init__(self, http: httpx.AsyncClient, recording: dict[str, Tracks]) -> None:
-        self._http, self._recording = http, recording
+    def __init__(
+        self, server: psutil.Process, http: httpx.AsyncClient, recording: dict[str, Tracks]
+    ) -> None:
+        self._server, self._http, self._recording = server, http, recording
         self._seconds = min(tracks["audio"][-1][0] for tracks in recording.values())
-        (self._server,) = psutil.Process().children()
 
     async def read(self) -> Reading:
         metrics = text_string_to_metric_families((await self._http.get("/metrics")).text)
@@ -229,20 +235,16 @@ def main(
 ) -> None:
     people = find_people(folder or shipped.folder("demo"))
     recording = {person.name: encode(person) for person in people}
-    token, port = secrets.token_hex(), processes.free_port()
-    url, environment = f"http://127.0.0.1:{port}", os.environ | {"HEARHEAR_ADMIN_TOKEN": token}
 
     async def soak() -> list[str]:
-        headers = {"Authorization": f"Bearer {token}"}
+        headers = {"Authorization": f"Bearer {os.environ[ADMIN_TOKEN_VARIABLE]}"}
         async with httpx.AsyncClient(
             base_url=url, headers=headers, timeout=60, trust_env=False
         ) as http:
-            return await _soak(Day(http, recording), minutes, rooms)
+            return await _soak(Day(server.process, http, recording), minutes, rooms)
 
-    with tempfile.TemporaryDirectory() as data:
-        command = [sys.executable, "-m", "hearhear", "serve", "--port", str(port), "--data", data]
-        with processes.running([*command, "--no-browser"], f"{url}/healthz", environment):
-            faults = asyncio.run(soak())
+    with serving() as (server, url):
+        faults = asyncio.run(soak())
     sys.exit("\n".join(faults) or None)
 
 

@@ -8,7 +8,6 @@ HTTP or headless Chromium, and is timed by the clock and by the server's CPU.
 
 import os
 import statistics
-import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -20,7 +19,7 @@ import numpy as np
 import typer
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks import processes
+from hearhear.bench import processes
 from hearhear.report.exports import FORMATS, as_webvtt
 from hearhear.report.record import Record
 from hearhear.signals import SAMPLE_RATE
@@ -176,7 +175,7 @@ def main(minutes: int = 30) -> None:
     url, environment = f"http://127.0.0.1:{port}", os.environ | {"HEARHEAR_ADMIN_TOKEN": ADMIN}
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         data = Path(folder) / "data"
-        serve = [sys.executable, "-m", "hearhear", "serve", "--no-browser", "--port", str(port)]
+        serve = [*processes.HEARHEAR, "serve", "--no-browser", "--port", str(port)]
         with processes.running([*serve, "--data", str(data)], f"{url}/healthz", environment) as up:
             client, browsers = Client(url), Browsers(playwright, Path(folder))
             client.catalogue = Catalogue(data)

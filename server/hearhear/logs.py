@@ -1,6 +1,7 @@
 """The server's log: one JSON object a line, with nothing in it that anyone said or is called."""
 
 import logging
+import os
 import sys
 import traceback
 from typing import Any
@@ -8,6 +9,8 @@ from typing import Any
 from pythonjsonlogger.json import JsonFormatter
 
 from hearhear.errors import UserError
+
+LEVEL_VARIABLE = "HEARHEAR_LOG_LEVEL"
 
 
 class _Discreet(JsonFormatter):
@@ -32,7 +35,10 @@ def log_as_json() -> None:
     fields = "%(levelname)s %(name)s %(message)s"
     handler.setFormatter(_Discreet(fields, rename_fields=names, timestamp="time"))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
-    logging.getLogger("hearhear").setLevel(logging.WARNING if sys.stderr.isatty() else logging.INFO)
+    level = os.environ.get(LEVEL_VARIABLE, "WARNING" if sys.stderr.isatty() else "INFO").upper()
+    if level not in logging.getLevelNamesMapping():
+        raise UserError(f"{LEVEL_VARIABLE} must be INFO, WARNING or ERROR.")
+    logging.getLogger("hearhear").setLevel(level)
     logging.captureWarnings(True)
 
 
