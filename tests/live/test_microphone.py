@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hearhear.audio.voice import FRAME_SECONDS
-from hearhear.live.channel import Channel
+from hearhear.live.channel import PATIENCE_SECONDS, Channel
 from hearhear.live.microphone import Microphone
 from hearhear.live.sender import opus
 from hearhear.signals import SAMPLE_RATE
 
-SECONDS, WORD_SECONDS, PATIENCE, STEP = 40, 0.6, 0.15, 0.01
+SECONDS, WORD_SECONDS, STEP = 40, 0.6, 0.01
 WORDS = np.arange(1, SECONDS - 2, 2)
 FIRST_TIMESTAMP = 2**32 - 5 * 48_000  # so that it wraps
 
@@ -42,7 +42,7 @@ def listen(arrival, seconds=SECONDS):
             microphone.receive((FIRST_TIMESTAMP + round(sent * 48_000)) % 2**32, payload, at)
         microphone.release(now)
         while (lag := now - len(loud) * FRAME_SECONDS) >= FRAME_SECONDS and (
-            lag >= FRAME_SECONDS + PATIENCE or not microphone.is_awaited(now)
+            lag >= FRAME_SECONDS + PATIENCE_SECONDS or not microphone.is_awaited(now)
         ):
             frame = microphone.channel.read()
             loud.append(frame is not None and frame.std() > 0.03)
@@ -82,7 +82,7 @@ def test_words_keep_their_times_across_a_silence(quiet):
 def test_jitter_that_reorders_packets_loses_and_moves_little():
     random = np.random.default_rng(0)
     starts, lengths, lags = listen(lambda sent: sent + (4 < sent < 30) * random.uniform(0, 0.2))
-    assert starts == pytest.approx(WORDS, abs=0.15)
+    assert starts == pytest.approx(WORDS, abs=0.11)
     assert lengths == pytest.approx(WORD_SECONDS, abs=0.05)
     assert worst_lag(lags, since=33) <= 0.06
 

@@ -43,35 +43,40 @@ class Microphone(MediaStreamTrack):
 
 class Guest:
     def __init__(self, run, room, name, token):
-        self._run, self.room, self.name, self.token = run, room, name, token
-        self.peers = []
+        self.run, self.room, self.name, self.token = run, room, name, token
+        self.peers, self.lines = [], 0
 
-    def offer(self, camera=False):
+    def offer(self, camera=False, tracks=(), edit=str):
+        """`edit` changes the SDP on its way."""
+
         async def describe():
             self.peers.append(peer := peer_connection())
             self.microphone = Microphone()
-            for track in [self.microphone, VideoStreamTrack()][: 1 + camera]:
+            for track in tracks or [self.microphone, VideoStreamTrack()][: 1 + camera]:
                 peer.addTransceiver(track, "sendonly")
             return await MediaNetwork().describe(peer, await peer.createOffer())
 
-        offer = {"sdp": self._run(describe())}
+        offer = {"sdp": edit(self.run(describe()))}
         return self.room.client.request("PUT", f"{self.room.path}/media", self.token, offer)
 
-    def connect(self, camera=False):
-        answer = RTCSessionDescription(
-            self.offer(camera).raise_for_status().json()["sdp"], "answer"
-        )
-        self._run(self.peers[-1].setRemoteDescription(answer))
+    def connect(self, camera=False, link=None, **offer):
+        sdp = self.offer(camera, **offer).raise_for_status().json()["sdp"]
+        answer = RTCSessionDescription(self.run(link.reroute(sdp)) if link else sdp, "answer")
+        self.run(self.peers[-1].setRemoteDescription(answer))
         eventually(lambda: self.peers[-1].connectionState == "connected")
         self.room.wait_for("seat", id=self.name, connection="connected")
         return self
 
-    def play(self, name):
-        """Returns once it has been sent, with a second of quiet after it."""
-        quiet = np.zeros(SAMPLE_RATE // 2)
+    def queue(self, name, pause=0.5):
+        quiet = np.zeros(round(pause * SAMPLE_RATE))
         samples = np.concatenate([quiet, line(name), quiet, quiet])
         whole = len(samples) - len(samples) % FRAME_SAMPLES
         self.microphone.waiting.extend(samples[:whole].reshape(-1, FRAME_SAMPLES))
+        self.lines += 1
+
+    def play(self, name):
+        """Returns once it has been sent, with a second of quiet after it."""
+        self.queue(name)
         eventually(lambda: not self.microphone.waiting)
 
     def say(self, name, word):
@@ -83,7 +88,7 @@ class Guest:
 
     def hang_up(self):
         for peer in self.peers:
-            self._run(peer.close())
+            self.run(peer.close())
 
 
 @contextmanager

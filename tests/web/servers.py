@@ -10,6 +10,7 @@ import time
 from contextlib import contextmanager
 
 import httpx
+from prometheus_client.parser import text_string_to_metric_families
 from websockets.sync.client import connect
 
 from hearhear.live.ice import MediaNetwork
@@ -89,6 +90,10 @@ class Room:
     def wait_for(self, type, **fields):
         return eventually(lambda: self.events(type, **fields))[0]
 
+    def began(self):
+        """When its meeting's clock started, by `time.monotonic`. The quickest answer says best."""
+        return -max(self.meeting()["clock"] - time.monotonic() for _ in range(10))
+
     def end(self):
         self.tell("end")
         eventually(lambda: (meeting := self.meeting()) is None or meeting["ended"])
@@ -99,6 +104,12 @@ class Room:
         with connect(url, proxy=None, origin=origin, max_queue=None) as socket:
             socket.send(json.dumps({"token": token, **subscription}))
             yield socket
+
+
+def metric(client, name):
+    text = client.http.get("/metrics", headers={"Authorization": f"Bearer {ADMIN}"}).text
+    families = text_string_to_metric_families(text)
+    return [sample for family in families for sample in family.samples if sample.name == name]
 
 
 def receive(socket):

@@ -22,7 +22,7 @@ class Endpoint:
 
     @property
     def is_local(self) -> bool:
-        return ipaddress.ip_address(self.host).is_loopback
+        return self.host == "127.0.0.1"
 
     def check_token(self, token: str) -> None:
         """A cluster that no other machine can reach makes do with a random one."""

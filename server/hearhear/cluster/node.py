@@ -12,12 +12,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import ifaddr
 from ray._private.node import Node
 from ray._private.parameter import RayParams
 from ray.exceptions import AuthenticationError
 
 from hearhear.errors import UserError
 
+_FIREWALLED_VARIABLE = "HEARHEAR_CLUSTER_FIREWALLED"
 _OBJECT_STORE_BYTES = 80 * 2**20  # about the least that Ray takes. Events travel inside its calls
 _SETTINGS = {
     "enable_metrics_collection": False,
@@ -41,6 +43,13 @@ def check_address(host: str, port: int) -> None:
             f"A cluster cannot use {host}, which is not private. "
             "Give 127.0.0.1, or an address on a network that only your machines can reach."
         )
+    # Given any address but this one, Ray listens on all of the machine's.
+    if host != "127.0.0.1" and not os.environ.get(_FIREWALLED_VARIABLE):
+        for public in _public_addresses():
+            raise UserError(
+                f"Ray would also listen on this machine's public address, {public}. Close its TCP "
+                f"ports with a firewall, and then set {_FIREWALLED_VARIABLE}=1."
+            )
     try:
         socket.create_server((host, port)).close()
     except OSError as error:
@@ -75,6 +84,12 @@ def member(head_host: str, head_port: int, token: str, cores: int) -> Iterator[N
         raise UserError(
             "The cluster refused the token. Set HEARHEAR_CLUSTER_TOKEN to the server's."
         ) from error
+
+
+def _public_addresses() -> list[str]:
+    own = (each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips)
+    texts = (each if isinstance(each, str) else each[0] for each in own)
+    return [text for text in texts if ipaddress.ip_address(text).is_global]
 
 
 @contextmanager

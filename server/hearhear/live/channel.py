@@ -4,12 +4,14 @@ from collections import deque
 
 import numpy as np
 
-from hearhear.audio.voice import FRAME_SAMPLES
+from hearhear.audio.voice import FRAME_SAMPLES, FRAME_SECONDS
 from hearhear.signals import SAMPLE_RATE, Samples
 
+PATIENCE_SECONDS = 0.15  # how long the room waits for a late channel
+
 _SLACK = SAMPLE_RATE // 100  # timestamps and the resampler disagree by less than this
-_MOST_BEHIND = 6 * _SLACK  # past this, even speech is parted to put it in its place
-_MOST_AHEAD = 4 * _SLACK
+_MOST_EARLY = 6 * _SLACK  # past this, even speech is parted to put it in its place
+_MOST_LATE = 3 * _SLACK
 _MOST_BUFFERED = 30 * SAMPLE_RATE
 _QUIET_RATIO = 4
 _NOISE_PACKETS = 100
@@ -31,15 +33,16 @@ class Channel:
     def has_frame(self) -> bool:
         return self._end >= self._position + FRAME_SAMPLES
 
-    def write(self, samples: Samples, *, due: float, arrival: float, jitter: float) -> None:
-        """They came at `arrival`, and on the quickest path would have come at `due`."""
+    def write(self, samples: Samples, due: float, jitter: float) -> None:
+        """On the network's quickest path they would have come at `due`."""
         self._peaks.append(float(np.abs(samples).max()))
         start = max(self._end, self._position)
-        behind = round(due * SAMPLE_RATE) - len(samples) - start
-        ahead = start + len(samples) - round((arrival + jitter / 2) * SAMPLE_RATE)
-        if behind > _MOST_BEHIND or (behind > _SLACK and self._is_quiet):
-            start += behind
-        elif ahead > _MOST_BUFFERED or (ahead > _MOST_AHEAD and self._is_quiet):
+        # What the room will not wait for is allowed for in a pause, rather than in a word.
+        cushion = max(jitter + FRAME_SECONDS - PATIENCE_SECONDS, 0)
+        early = round((due + cushion) * SAMPLE_RATE) - len(samples) - start
+        if early - cushion * SAMPLE_RATE > _MOST_EARLY or (early > _SLACK and self._is_quiet):
+            start += early
+        elif -early > _MOST_BUFFERED or (-early > _MOST_LATE and self._is_quiet):
             return
         self._pieces.append((start, samples))
         self._end = start + len(samples)

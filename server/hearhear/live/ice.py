@@ -86,8 +86,11 @@ class MediaNetwork:
         aioice.ice.get_host_addresses = _bound_addresses
         loop = asyncio.get_running_loop()
         loop.create_datagram_endpoint = partial(_open_port, loop)  # type: ignore[method-assign]
-        _binding.set(_Binding(self._sockets(offer), self.ports))
-        await peer.setLocalDescription(description)
+        earlier = _binding.set(_Binding(self._sockets(offer), self.ports))
+        try:
+            await peer.setLocalDescription(description)
+        finally:
+            _binding.reset(earlier)
         sdp = peer.localDescription.sdp
         if _CANDIDATE not in sdp:
             log.error("No UDP port is free on %s. Widen --media-ports.", self.host)
@@ -156,9 +159,11 @@ def _bound_addresses(use_ipv4: bool, use_ipv6: bool) -> list[str]:
 
 
 async def _open_port(
-    loop: asyncio.AbstractEventLoop, protocol: Callable[[], Any], local_addr: tuple[str, int]
+    loop: asyncio.AbstractEventLoop, protocol: Callable[[], Any], *arguments: Any, **options: Any
 ) -> Any:
-    binding, address = _binding.get(), local_addr[0]
+    if not (binding := _binding.get(None)):  # it is someone else's socket
+        return await type(loop).create_datagram_endpoint(loop, protocol, *arguments, **options)
+    address = options["local_addr"][0]
     only = next(binding.senders)
     for port in random.sample(binding.ports, len(binding.ports)) if binding.ports else [0]:
         try:

@@ -1,5 +1,6 @@
 """Turns one person's Opus packets, in whatever order they come, into sound on their channel."""
 
+from collections.abc import Callable
 from heapq import heappop, heappush
 from typing import NamedTuple
 
@@ -15,20 +16,24 @@ _SLACK_SECONDS = 0.005
 _LONGEST_CONCEALED_SECONDS = 0.125  # past this, Opus's guess has faded to nothing
 _SHORTEST_PACKET_SECONDS = 0.02
 _QUIET_SECONDS = 0.3
+_LATE_SECONDS = 0.03
 _MOST_HELD = 50
 
 
 class _Packet(NamedTuple):
     stamp: float
-    arrival: float
     payload: bytes
 
 
 class Microphone:
-    """A packet is held only while an earlier one is missing, and jitter could explain that."""
+    """A packet is held only while an earlier one is missing, and jitter could explain that.
 
-    def __init__(self, channel: Channel) -> None:
+    `has_backlog` says whether more has arrived, and waits for this process to read it.
+    """
+
+    def __init__(self, channel: Channel, has_backlog: Callable[[], bool] = lambda: False) -> None:
         self.channel = channel
+        self.has_backlog = has_backlog
         self._transit = Transit(_OPUS_RATE)
         self._held: list[_Packet] = []
         self._last: _Packet | None = None
@@ -36,7 +41,7 @@ class Microphone:
         self._heard = float("-inf")
         self._codec = av.CodecContext.create("libopus", "r")
         self._codec.layout, self._codec.sample_rate = "mono", _OPUS_RATE
-        self._resampler = av.AudioResampler("flt", "mono", SAMPLE_RATE)
+        self._resampler = _resampler()
 
     def is_awaited(self, now: float) -> bool:
         """Whether the room's next frame is on its way. Nobody waits for a sender who stopped."""
@@ -46,11 +51,13 @@ class Microphone:
         if not payload:  # padding, which FFmpeg would take for the end of the stream
             return
         stamp, self._heard = self._transit.stamp(timestamp), now
-        if self._transit.is_break(stamp, now):
-            self.release(float("inf"))
-            self._last = None
-        self._transit.note(stamp, now)
-        heappush(self._held, _Packet(stamp, now, payload))
+        # One that waited for a busy server says nothing about the network.
+        if self._transit.lateness(stamp, now) < _LATE_SECONDS or not self.has_backlog():
+            if self._transit.is_break(stamp, now):
+                self.release(float("inf"))
+                self._last = None
+            self._transit.note(stamp, now)
+        heappush(self._held, _Packet(stamp, payload))
         self.release(now)
 
     def release(self, now: float) -> None:
@@ -65,7 +72,6 @@ class Microphone:
                 self.channel.write(
                     np.concatenate(parts) if len(parts) > 1 else samples,
                     due=packet.stamp + self._transit.offset,
-                    arrival=packet.arrival,
                     jitter=self._transit.jitter,
                 )
 
@@ -89,7 +95,21 @@ class Microphone:
     def _decode(self, payload: bytes) -> Samples:
         try:
             (frame,) = self._codec.decode(av.Packet(payload))
-            (mono,) = self._resampler.resample(frame)
+            self._resampler.push(frame)
+            mono = self._resampler.pull()
+            assert isinstance(mono, av.AudioFrame)
         except (av.FFmpegError, ValueError):  # a corrupt packet is as good as lost
             return np.empty(0, np.float32)
         return np.frombuffer(mono.planes[0], np.float32, mono.samples)  # type: ignore[call-overload,no-any-return]
+
+
+def _resampler() -> av.filter.Graph:
+    """`av.AudioResampler` starts a thread for each core, and keeps them until a full collection."""
+    graph = av.filter.Graph()
+    graph.threads = 1
+    graph.link_nodes(
+        graph.add_abuffer(format="s16", layout="mono", sample_rate=_OPUS_RATE),
+        graph.add("aformat", sample_fmts="flt", sample_rates=str(SAMPLE_RATE)),
+        graph.add("abuffersink"),
+    ).configure()
+    return graph

@@ -66,6 +66,9 @@ class Receiver:
             self.hang_up("Their sound never reached the server. A firewall may be blocking UDP.")
         return not self.over.is_set()
 
+    def has_backlog(self) -> bool:
+        return not self.over.is_set() and taps.has_unread(self._peer.getReceivers()[0].transport)
+
     async def close(self) -> None:
         await self._peer.close()
 

@@ -12,6 +12,7 @@ from hearhear.audio.voice import FRAME_SECONDS
 from hearhear.errors import UserError
 from hearhear.events import Chair, Event, Participant, Seat, Stance, Utterance
 from hearhear.live import commands
+from hearhear.live.channel import PATIENCE_SECONDS
 from hearhear.live.receiver import Receiver
 from hearhear.live.recorder import Recorder
 from hearhear.live.seats import Seats
@@ -25,7 +26,7 @@ FACILITATOR = "Facilitator"  # the speaker of a typed statement
 EMPTY_SECONDS = 600  # a meeting with nobody in it for this long is over
 
 _LONGEST_SECONDS = 24 * 3600
-_PATIENCE_SECONDS = 0.15  # how long the room waits for a late channel
+_LONGEST_BACKLOG_SECONDS = 10  # the wait for sound that has come, and that a busy server must read
 # Provisional utterances are not stored, so after a restart the last number used is unknown.
 # Numbering goes on from this rate times the clock, which no meeting reaches.
 _MOST_UTTERANCES_PER_SECOND = 100
@@ -148,9 +149,11 @@ class LiveRoom:
 
     async def _listen(self) -> None:
         while not (self._stopping and self._seats.is_empty):
-            overdue = self._pipeline.time + FRAME_SECONDS + _PATIENCE_SECONDS
+            overdue = self._pipeline.time + FRAME_SECONDS + PATIENCE_SECONDS
             assert self._loop
-            alarm = self._loop.call_later(overdue - self._clock(), self._woken.set)
+            alarm = self._loop.call_later(
+                max(overdue - self._clock(), FRAME_SECONDS), self._woken.set
+            )
             await self._woken.wait()
             alarm.cancel()
             self._woken.clear()
@@ -176,8 +179,9 @@ class LiveRoom:
 
     def _frame_is_due(self, now: float) -> bool:
         lag = now - self._pipeline.time
-        is_overdue = lag >= FRAME_SECONDS + _PATIENCE_SECONDS
-        return is_overdue or (lag >= FRAME_SECONDS / 2 and not self._seats.is_awaiting_sound(now))
+        if lag < FRAME_SECONDS + PATIENCE_SECONDS:
+            return lag >= FRAME_SECONDS / 2 and not self._seats.is_awaiting_sound(now)
+        return lag > _LONGEST_BACKLOG_SECONDS or not self._seats.has_unread_sound()
 
     def _note_sound(self) -> None:
         if self._frame_is_due(self._clock()):

@@ -60,6 +60,10 @@ class Seats:
     def is_awaiting_sound(self, now: float) -> bool:
         return any(microphone.is_awaited(now) for microphone in self._microphones.values())
 
+    def has_unread_sound(self) -> bool:
+        microphones = self._microphones.values()
+        return any(not each.channel.has_frame and each.has_backlog() for each in microphones)
+
     def take(self, seat: Seat, receiver: Receiver, tasks: asyncio.TaskGroup) -> None:
         """It replaces any connection that the same person already has."""
         speaker, known = seat.speaker, self._states.get(seat.speaker)
@@ -126,7 +130,8 @@ class Seats:
                 self._note_connection(speaker, "lost", receiver.reason)
 
     async def _listen(self, speaker: str, receiver: Receiver) -> None:
-        microphone = Microphone(Channel(round(self._pipeline.time * SAMPLE_RATE)))
+        channel = Channel(round(self._pipeline.time * SAMPLE_RATE))
+        microphone = Microphone(channel, receiver.has_backlog)
         is_watched, see = partial(self._is_watched, speaker), partial(self._see, speaker)
         receiver.webcam = webcam = Webcam(speaker, is_watched, see, self._announce)
         receiver.microphone = self._microphones[speaker] = microphone

@@ -4,12 +4,16 @@ Its public tracks hold audio back for 80 ms, stall on loss, cross two threads fo
 queue without bound, and decode video that nobody wants.
 """
 
+import socket
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from aiortc import RTCDtlsTransport, RTCRtpCodecParameters, RTCRtpReceiver
 from aiortc.jitterbuffer import JitterFrame
 from aiortc.rtp import RtpPacket
+
+_LARGEST_DATAGRAM = 2048
 
 
 def tap_datagrams(transport: RTCDtlsTransport, admits: Callable[[], bool]) -> None:
@@ -22,6 +26,17 @@ def tap_datagrams(transport: RTCDtlsTransport, admits: Callable[[], bool]) -> No
             queue(data, component)
 
     connection.data_received = receive
+
+
+def has_unread(transport: RTCDtlsTransport) -> bool:
+    """Whether a datagram waits in aioice's queue, or in the system's."""
+    connection: Any = transport.transport._connection
+    if not connection._queue.empty():
+        return True
+    for pair in connection._nominated.values():
+        with suppress(OSError), pair.protocol.transport.get_extra_info("socket").dup() as udp:
+            return bool(udp.recv(_LARGEST_DATAGRAM, socket.MSG_PEEK))
+    return False
 
 
 def tap_packets(receiver: RTCRtpReceiver, take: Callable[[int, bytes], None]) -> None:

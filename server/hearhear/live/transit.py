@@ -32,8 +32,11 @@ class Transit:
         self._ticks = last + (timestamp - last + 2**31) % 2**32 - 2**31
         return self._ticks / self._rate
 
+    def lateness(self, stamp: float, arrival: float) -> float:
+        return arrival - stamp - self.offset if self._quickest else 0
+
     def is_break(self, stamp: float, arrival: float) -> bool:
-        return bool(self._quickest) and arrival - stamp - self.offset > _BREAK_SECONDS
+        return self.lateness(stamp, arrival) > _BREAK_SECONDS
 
     def note(self, stamp: float, arrival: float) -> None:
         transit = arrival - stamp

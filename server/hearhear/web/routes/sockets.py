@@ -1,7 +1,8 @@
 """The websockets: a meeting's events, and the signalling of a remote room."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Coroutine
+import logging
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
@@ -18,6 +19,7 @@ from hearhear.web.messages import Signal, Subscription
 from hearhear.web.own_view import OwnView
 from hearhear.web.routes.context import Server, find_meeting, identify
 
+log = logging.getLogger(__name__)
 router = APIRouter(prefix="/api/rooms/{room_id}")
 
 MOST_MESSAGES_PER_SECOND = 50
@@ -37,13 +39,7 @@ async def events(room_id: str, socket: WebSocket, server: Server) -> None:
         view = OwnView(visitor.seat.name) if visitor.seat else None
         meeting_id = visitor.seat.meeting_id if visitor.seat else subscription.meeting
         async for batch in _follow(server, visitor, meeting_id, 0 if view else subscription.after):
-            shown: list[Event] | list[BaseEvent] = view.filter(batch) if view else batch
-            for first in range(0, len(shown), _EVENTS_IN_A_TURN):
-                async with asyncio.timeout(STALLED_SECONDS):
-                    for event in shown[first : first + _EVENTS_IN_A_TURN]:
-                        await socket.send_text(event.model_dump_json())
-                if len(shown) > _EVENTS_IN_A_TURN:
-                    await asyncio.sleep(0)  # a long catch-up must not hold up the rooms' sound
+            await _send_all(socket, view.filter(batch) if view else batch)
 
     async def talk(visitor: Visitor, subscription: Subscription) -> None:
         await _first_of(send(visitor, subscription), _ignore_input(socket))
@@ -129,6 +125,20 @@ async def _follow(
     elif meeting_id:
         meeting = await asyncio.to_thread(find_meeting, server, visitor, meeting_id)
         yield [event for event in await meetings.events(meeting) if event.seq > after]
+
+
+async def _send_all(socket: WebSocket, events: Sequence[BaseEvent]) -> None:
+    """A reader that has stalled is dropped. It catches up when it subscribes again."""
+    for first in range(0, len(events), _EVENTS_IN_A_TURN):
+        if first:
+            await asyncio.sleep(0)  # a long catch-up must not hold up the rooms' sound
+        try:
+            async with asyncio.timeout(STALLED_SECONDS):
+                for event in events[first : first + _EVENTS_IN_A_TURN]:
+                    await socket.send_text(event.model_dump_json())
+        except TimeoutError:
+            log.warning("A subscriber stopped reading its events, and was dropped.")
+            raise
 
 
 def _is_from_own_page(socket: WebSocket, server: Server) -> bool:
