@@ -1,9 +1,11 @@
 import asyncio
+from types import SimpleNamespace
 
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hearhear.events import Health
+from hearhear.events import Health, Utterance
+from hearhear.live.journal import Journal
 from hearhear.live.log import EventLog
 
 
@@ -20,3 +22,39 @@ def test_a_reader_who_resumes_anywhere_ends_with_the_same_view_and_no_repeat(ids
     seen = events[:cut] + asyncio.run(resume())
     assert [event.seq for event in seen] == sorted({event.seq for event in seen})
     assert {event.id: event for event in seen} == {event.id: event for event in events}
+
+
+CAPTIONS = st.builds(
+    Utterance,
+    id=st.sampled_from("abcd"),
+    speaker=st.just("Ana"),
+    start=st.just(0),
+    end=st.just(1),
+    text=st.sampled_from(["", "Yes.", "No."]),
+    final=st.booleans(),
+)
+
+
+@given(batches=st.lists(st.lists(CAPTIONS, max_size=4), max_size=8), data=st.data())
+def test_a_snapshot_and_the_events_after_it_equal_the_full_log(batches, data):
+    """The reader takes its snapshot at any point, and then reads as seldom as it likes."""
+    cut, kept = data.draw(st.integers(0, len(batches))), []
+
+    async def read():
+        journal = Journal(SimpleNamespace(keep=kept.extend), (), 0)
+        for batch in batches[:cut]:
+            await journal.publish(batch)
+        seen = journal.log.since(0)
+        follower = journal.log.follow(seen[-1].seq if seen else 0)
+        for batch in batches[cut:]:
+            await journal.publish(batch)
+            if batch and data.draw(st.booleans()):
+                seen += await anext(follower)
+        journal.log.close()
+        return seen + [event async for batch in follower for event in batch]
+
+    seen, told = asyncio.run(read()), [event for batch in batches for event in batch]
+    whole = [event.model_copy(update={"seq": seq}) for seq, event in enumerate(told, start=1)]
+    assert [event.seq for event in seen] == sorted({event.seq for event in seen})
+    assert {event.id: event for event in seen} == {event.id: event for event in whole}
+    assert kept == [event for event in whole if event.final]

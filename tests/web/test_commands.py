@@ -7,12 +7,16 @@ import socket
 import ssl
 import subprocess
 import sys
+import time
+from contextlib import closing
 from urllib.parse import parse_qs, urlsplit
 
 import psutil
 import pytest
 
 from hearhear.sources.replay import replay
+from hearhear.store.archive import Archive
+from hearhear.store.catalogue import Catalogue
 from tests.scenes import AGREEMENT, ROOT, latest, scene, words_by_speaker, write_folder
 from tests.web.servers import (
     ADMIN,
@@ -80,6 +84,7 @@ def test_a_port_in_use_is_named(server, tmp_path):
         (["--public-address", "here"], "here"),
         (["--stun", "example.org"], "example.org"),
         (["--turn", "turn:example.org"], "HEARHEAR_TURN_SECRET"),
+        (["--cluster", "10.0.0.5"], "HEARHEAR_CLUSTER_TOKEN"),
         (["--cert", "missing.pem"], "missing.pem"),
     ],
 )
@@ -108,6 +113,8 @@ def test_serve_signs_in_stays_on_localhost_and_logs_no_secret(data, tmp_path, gu
         ana.offer(camera=True).raise_for_status()
         sockets = psutil.Process(process.pid).net_connections()
         assert socket.SOCK_DGRAM in {each.type for each in sockets}
+        if sys.platform == "linux":  # one process needs no Ray
+            assert not [m for m in psutil.Process(process.pid).memory_maps() if "/ray/" in m.path]
         assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
     assert process.returncode == 0
     for secret in token, room.invite, ana.token, "Anastasia":
@@ -130,8 +137,35 @@ def test_after_a_kill_what_was_seen_is_there_and_people_rejoin_the_same_meeting(
         assert room.meeting()["id"] == meeting["id"]
         assert later["start"] > said["end"]
         assert later["seq"] > said["seq"]
+        room.tell("pin", statement=said["id"])
+        guest(room, "Ben").connect()
+        room.tell("answer", speaker="Ben", statement=said["id"], label="oppose")
+        room.wait_for("statement", opponents=["Ben"])
         room.tell("reword", ana.token, utterance=said["id"], text="")
         room.wait_for("utterance", id=said["id"], text="")
+
+
+@posix_only
+def test_a_server_that_freezes_and_is_then_stopped_mid_sentence_keeps_every_word(data, guest):
+    with serve_command(data, "--no-browser") as process:
+        room = Client(process.url).room(recording=True)
+        ana = guest(room, "Ana", recording=True).connect()
+        ana.queue("proposal")
+        began = room.wait_for("utterance")["start"]
+        process.send_signal(signal.SIGSTOP)
+        time.sleep(1.5)
+        process.send_signal(signal.SIGCONT)
+        eventually(lambda: len(ana.microphone.waiting) < 70)  # she is at her last word
+    assert process.returncode == 0
+    with closing(Catalogue(data)) as catalogue:
+        meeting = catalogue.latest(room.hosted["id"])
+        with closing(Archive(catalogue, meeting)) as archive:
+            events = archive.events()
+    assert not meeting.ended
+    assert "move the launch to september because the battery" in words_by_speaker(events)["Ana"]
+    assert max(each["end"] for each in latest(events, "utterance")) - began < 5
+    assert list(data.rglob("*.wav"))
+    assert not [path for path in [data, *data.rglob("*")] if path.stat().st_mode & 0o077]
 
 
 def test_lan_makes_a_certificate_that_feed_can_trust(data, tmp_path):

@@ -188,6 +188,16 @@ def test_a_new_connection_replaces_the_old_one(server, guest):
     assert len(room.events("participant", present=True)) == 1
 
 
+def test_the_seating_starts_as_the_rooms_and_is_the_facilitators_to_change(server):
+    room = server.room(seating=["Ana", "Ben"])
+    ana = room.seat("Ana")
+    room.wait_for("chair", seating=["Ana", "Ben"])
+    assert room.command("seating", ana, order=["Ana"]).status_code == 403
+    assert room.command("seating", order=["Ana", "Ana"]).status_code == 422
+    room.tell("seating", room.facilitator, order=["Ben", "Cleo", "Ana"])
+    room.wait_for("chair", seating=["Ben", "Cleo", "Ana"])
+
+
 def test_a_remote_room_takes_eight(server, guest):
     room = server.room(kind="remote")
     statuses = [guest(room, f"Person {number}").offer() for number in range(9)]

@@ -22,14 +22,14 @@ from hearhear.pipeline import Models, Pipeline
 from hearhear.pipeline.workers import Workers
 from hearhear.web import meetings
 from hearhear.web.routes import sockets
-from tests.scenes import scene
+from tests.scenes import line, scene
 from tests.web.guests import guests
 from tests.web.links import Link
 from tests.web.servers import Client, eventually, receive, serve_command, serving
 
 TROUBLE_ENDS = 21
 TURNS = ("Ana", TROUBLE_ENDS, "proposal"), ("Ben", TROUBLE_ENDS + 5.5, "agree")
-SECONDS, STALL = 31, 5
+SECONDS, STALL, PAUSE = 31, 5, 0.2
 
 
 def within(time, seconds):
@@ -263,13 +263,13 @@ def test_a_stalled_dashboard_slows_nobody_and_is_dropped_and_then_catches_up(
 
 @dataclass(frozen=True)
 class SlowModels(Models):
-    """With one thread, they keep up with one person who talks without a break."""
+    """With one thread, they just keep up with one person who keeps saying "thank you"."""
 
     def reader(self, *, live):
         read = super().reader(live=live)
 
         def read_slowly(request):
-            time.sleep(len(request.samples) / 16_000 + 0.5)
+            time.sleep(len(line("thanks")) / 16_000 + 3 * PAUSE)
             return read(request)
 
         return read_slowly
@@ -285,7 +285,7 @@ def test_at_twice_its_capacity_the_server_refuses_new_rooms_and_recovers(models,
             time.sleep(0.2)
             for talker in talkers:
                 if not talker.microphone.waiting:
-                    talker.queue("disagree", pause=0.2)
+                    talker.queue("thanks", PAUSE)
         assert refusal.status_code == 409
         assert "busy with other meetings" in refusal.text
         assert late.meeting() is None
