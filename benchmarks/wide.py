@@ -192,7 +192,7 @@ def main(minutes: int = 30) -> None:
     print("|---|--:|--:|--:|")
     for step, (usual, large) in bench.seconds.items():
         cells = [f"{s:.2f}" + ("" if cpu is None else f" ({cpu:.2f})") for s, cpu in (usual, large)]
-        print(f"| {step} | {' | '.join(cells)} | {large[0] / usual[0]:.1f} |")
+        print(f"| {step} | {' | '.join(cells)} | {large[0] / usual[0]:.0f} |")
 
 
 if __name__ == "__main__":

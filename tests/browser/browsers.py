@@ -25,6 +25,10 @@ _OFFLINE = (
     "--no-proxy-server",
 )
 
+# Describing each node that passes, and sending it here, takes longer than the checks do.
+_VIOLATIONS = """async (rules) =>
+  (await axe.run({ ...rules, resultTypes: ["violations"] })).violations"""
+
 expect.set_options(timeout=PATIENCE * 1000)
 
 
@@ -94,10 +98,14 @@ def expect_accessible(page):
         warnings.warn("Accessibility was not checked: run `npm ci` for axe-core.", stacklevel=1)
         return
     page.evaluate(AXE.read_text(encoding="utf-8"))
-    for theme in "light", "dark":
+    # A theme changes only the colours.
+    for theme, rules in (
+        ("light", {}),
+        ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]}),
+    ):
         page.emulate_media(color_scheme=theme)
         expect(page.locator("html")).to_have_attribute("data-theme", theme)
-        found = page.evaluate("axe.run()")["violations"]
+        found = page.evaluate(_VIOLATIONS, rules)
         assert not [(each["id"], each["nodes"][0]["html"]) for each in found]
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     page.emulate_media(color_scheme="light")

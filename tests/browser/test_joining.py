@@ -24,6 +24,15 @@ SENT = """peers
   .flatMap((peer) => peer.getTransceivers())
   .filter(({ direction }) => direction === "sendonly")
   .map(({ sender: { track } }) => track && { ...track.getSettings(), enabled: track.enabled })"""
+OUTBOUND = """async () => {
+  const sent = {};
+  for (const sender of peers.at(-1).getSenders()) {
+    const stats = [...(await sender.getStats()).values()];
+    const own = stats.filter(({ type }) => ["outbound-rtp", "media-source"].includes(type));
+    sent[sender.track.kind] = Object.assign({}, ...own, sender.getParameters().encodings[0]);
+  }
+  return sent;
+}"""
 RECEIVED = """async (kind) => {
   const connected = peers.filter((peer) => peer.connectionState === "connected");
   const reports = await Promise.all(connected.map((peer) => peer.getStats()));
@@ -59,6 +68,16 @@ def test_nothing_is_sent_before_consent_and_recording_starts_unticked(server, br
     assert (sound["autoGainControl"], sound["echoCancellation"]) == (False, False)
     assert picture["enabled"]
     expect(page.locator("audio")).to_have_count(0)
+    eventually(
+        lambda: (
+            (sent := page.evaluate(OUTBOUND))["audio"]["packetsSent"] > 50
+            and sent["video"].get("frameWidth")
+        )
+    )
+    sent = page.evaluate(OUTBOUND)
+    assert sent["video"]["frameWidth"] <= 320
+    assert sent["video"]["maxFramerate"] == 12
+    assert sent["audio"]["totalSamplesDuration"] / sent["audio"]["packetsSent"] > 0.035
 
     room.tell("record", on=False)
     expect_state(page, "Off the record")
@@ -126,7 +145,8 @@ def test_beside_a_call_the_page_and_its_title_say_that_it_still_listens(server, 
 def test_in_a_remote_room_people_see_each_other_while_words_only_hides_them_from_the_server(
     server, browsers
 ):
-    room, browser = server.room(kind="remote", words_only=True), browsers.launch(says="agree")
+    room = server.room(kind="remote", words_only=True)
+    browser = browsers.launch((LOOPBACK, GRANTED, f"{DEVICES}=fps=3"), says="agree")
     pages = [
         join(browsers.page(invite(room), browser, SPY), name, camera=name == "Ana")
         for name in ("Ana", "Ben", "Cleo")

@@ -92,3 +92,4 @@ def test_elan_has_each_persons_words_and_stances_at_their_times():
     }
     assert tiers["words@Ana Lee"] == [(1000, 5000, "a < b")]
     assert tiers["stance@Ben"] == [(6000, 8000, "support"), (23000, 25000, "oppose")]
+    assert "stance@Ana Lee" not in tiers  # she only nodded

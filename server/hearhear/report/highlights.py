@@ -76,6 +76,8 @@ class _Writer:
         if picture:
             self.film = output.add_stream(picture, _RATE, _QUICK[picture])
             self.film.width, self.film.height = WIDTH, HEIGHT
+            # libvpx's threads spin as they wait, and on a busy machine take ten times as long.
+            self.film.codec_context.thread_count = 1 if picture == "libvpx" else 0
         self._sound: Any = output.add_stream(sound, SAMPLE_RATE, layout="mono")
         # A video has its captions drawn in, and players would show a second set over them.
         can_hold_text = output.format.name in ("mp4", "ipod")

@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import gc
 import logging
 import os
 import signal
@@ -78,6 +79,7 @@ def web_server(app: FastAPI, certificate: Certificate | None = None) -> uvicorn.
 
 
 async def serve_until_stopped(server: uvicorn.Server, listener: socket.socket) -> None:
+    gc.freeze()  # what is loaded by now stays, and need not lengthen every collection's pause
     log_as_json()
     log.info("The server has started.", extra={"version": version("hearhear")})
     # Having shut down on one of these, uvicorn raises it again, which would end in a traceback.
