@@ -50,6 +50,7 @@ def read(folder, name, content):
         for turn in recording.turns:
             assert 0 <= turn.start <= turn.end <= MOST_HOURS * 3600
             assert all(text and text == names.printable(text) for text in (turn.speaker, turn.text))
+            assert len(turn.speaker) <= names.LONGEST_NAME
         people = [person.name for person in recording.people]
         assert all(people)
         assert len({*people, UNKNOWN_SPEAKER}) == len(people) + 1

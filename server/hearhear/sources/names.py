@@ -9,6 +9,7 @@ from pathlib import Path
 from hearhear.events import UNKNOWN_SPEAKER
 
 ZOOM_PEOPLE_FOLDER = "Audio Record"
+LONGEST_NAME = 80  # every tally repeats everyone's
 
 # Going by the name lets notes and thumbnails lie in the folder, while a broken recording is an
 # error instead of a person who silently goes missing.
@@ -86,7 +87,7 @@ def numbered(names: Iterable[str]) -> list[str]:
 
 def _own(name: str) -> str:
     """Someone with a track of their own is a person, whatever it is called."""
-    name = printable(name) or "Unnamed"
+    name = printable(name)[:LONGEST_NAME].strip() or "Unnamed"
     return f"{name} (track)" if looks_like(name, UNKNOWN_SPEAKER) else name
 
 

@@ -18,7 +18,7 @@ from hearhear.sources.limits import (
     check_length,
     check_people,
 )
-from hearhear.sources.names import printable
+from hearhear.sources.names import LONGEST_NAME, printable
 
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 _TAG = re.compile(r"<(?:/?[a-zA-Z]|\d+:)[^<>]*>|\{\\an?\d+\}")
@@ -55,7 +55,12 @@ def as_turns(path: Path, lines: Iterable[Line]) -> list[Speech]:
     spoken = sorted((line for line in lines if line[3]), key=itemgetter(0))
     if not spoken:
         raise UserError(f"{path} holds no cues with words. Check that it is a transcript.")
-    check_people(path, len({speaker for _, _, speaker, _ in spoken}), MOST_NAMED_SPEAKERS)
+    speakers = {speaker for _, _, speaker, _ in spoken}
+    check_people(path, len(speakers), MOST_NAMED_SPEAKERS)
+    if len(longest := max(speakers, key=len)) > LONGEST_NAME:
+        raise UserError(
+            f"{path} has a name of over {LONGEST_NAME} characters, {longest[:20]}… Shorten it."
+        )
     check_length(path, max(end for _, end, _, _ in spoken))
     return [
         Speech(

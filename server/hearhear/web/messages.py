@@ -9,7 +9,7 @@ from hearhear.events import UNKNOWN_SPEAKER, Event, Utterance
 from hearhear.live.commands import one_line
 from hearhear.meeting.judge import Indicator
 from hearhear.pipeline.pipeline import MOST_PEOPLE
-from hearhear.sources.names import looks_like
+from hearhear.sources.names import LONGEST_NAME, looks_like
 
 Kind = Literal["in_person", "beside_call", "remote"]
 Reach = Literal["computer", "network", "anyone"]
@@ -32,7 +32,7 @@ def _of_a_person(name: str) -> str:
 
 Name = Annotated[
     str,
-    StringConstraints(min_length=1, max_length=80),
+    StringConstraints(min_length=1, max_length=LONGEST_NAME),
     AfterValidator(one_line),
     AfterValidator(_visible),
 ]
