@@ -5,7 +5,8 @@ import pytest
 from hearhear.bundles import load_bundle
 from hearhear.events import Gesture
 from hearhear.meeting.commands import Reworded, Sensitivity
-from tests.meeting.talk import Talk
+from hearhear.meeting.judge import Thresholds
+from tests.meeting.talk import Literal, Talk
 
 POINT = (
     "Ich schlage vor, dass wir die neue Version erst am Freitag ausliefern, wenn alles geprüft ist."
@@ -62,3 +63,16 @@ def test_sensitivity_moves_the_flags(bundle):
         talk.tell(Sensitivity(value))
         counts.append(sum(row["important"] for row in talk.last("importance").values()))
     assert counts[0] <= counts[1] < counts[2]
+
+
+@pytest.mark.parametrize(("key_moment", "kept"), [(0.29, 2), (0.31, 1), (0.81, 0)])
+def test_the_lowest_sensitivity_keeps_the_key_moments(key_moment, kept):
+    class Keyed(Literal):
+        def thresholds(self, language):
+            return Thresholds(important=0.2, key_moment=key_moment)
+
+    talk = Talk(Keyed())
+    talk.say("Ana", "propose we ship")  # scored 0.8
+    talk.say("Ben", "perhaps")  # scored 0.3
+    talk.tell(Sensitivity(0))
+    assert sum(row["important"] for row in talk.last("importance").values()) == kept

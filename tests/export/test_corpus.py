@@ -37,6 +37,8 @@ def test_ami_gives_the_known_pairs_and_finds_its_media(tmp_path):
     meetings = {meeting.id: meeting for meeting in ami.convert(AMI, media=tmp_path)}
     splits = Counter(each.split for each in meetings.values() for _ in each.responses)
     assert splits == {"train": 2395, "dev": 662, "test": 478}
+    assert sum(bool(each.gazes) for each in meetings.values()) == 14
+    assert sum(bool(look.target) for each in meetings.values() for look in each.gazes) == 16_205
     people = meetings["ES2004a"].people
     assert [person.name for person in people if person.audio] == ["A"]
     assert sum(bool(person.video) for person in people) == 1

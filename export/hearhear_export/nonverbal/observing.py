@@ -42,8 +42,9 @@ def observe(
     reader = _Reader(read, hindsight)
     live = LiveMeeting(reader, meeting.language)
     steps = [*_signals(meeting, channels), *_talk(meeting)]
-    for observation in *(Joined(p.name) for p in meeting.people), Seating(meeting.seating):
-        live.observe(observation)
+    for person in meeting.people:
+        live.observe(Joined(person.name))
+    live.observe(Seating(meeting.seating))
     for _, observation in sorted(steps, key=lambda step: step[0]):
         live.observe(observation)
     live.finish()

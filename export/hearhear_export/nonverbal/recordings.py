@@ -13,10 +13,10 @@ from hearhear_export.corpus.media import recording
 
 
 def heard(meeting: Meeting) -> Iterator[Intensity]:
-    for person in meeting.people:
-        samples = recording(person.audio) if person.audio else ()
+    for name, sound in ((person.name, person.audio) for person in meeting.people if person.audio):
+        samples = recording(sound)
         for at in range(0, len(samples), SAMPLE_RATE):
-            yield Intensity(at / SAMPLE_RATE, {person.name: powers(samples[at : at + SAMPLE_RATE])})
+            yield Intensity(at / SAMPLE_RATE, {name: powers(samples[at : at + SAMPLE_RATE])})
 
 
 def seen(speaker: str, film: Media) -> Iterator[tuple[float, Finding]]:

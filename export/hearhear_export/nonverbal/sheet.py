@@ -58,7 +58,7 @@ class Sheet:
 
     @property
     def starts(self) -> NDArray[np.int64]:
-        return self.lengths.cumsum() - self.lengths
+        return np.asarray(self.lengths.cumsum() - self.lengths)
 
     @property
     def agreement(self) -> Numbers:

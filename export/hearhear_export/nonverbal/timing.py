@@ -23,6 +23,7 @@ from hearhear_export.scoring.measures import auroc, f1
 _TRAINING_CUTS: tuple[Cut, ...] = "reference", "pauses", "fragments"
 _SCORED_CUTS: dict[Cut, str] = {"reference": "as annotated", "pauses": "cut at pauses"}
 _TREES = 400
+_KEY_MOMENT_SHARE = 0.02  # of utterances: one every three minutes or so
 
 
 class _Examples(NamedTuple):
@@ -39,7 +40,7 @@ def train(meetings: Sequence[Meeting], out: Path) -> None:
     examples = _examples(training, _TRAINING_CUTS)
     held_out = {title: _examples(dev, [style]) for style, title in _SCORED_CUTS.items()}
     every = np.ones(len(examples.names), bool)
-    model, threshold, figures = _fit(examples, held_out, every)
+    model, thresholds, figures = _fit(examples, held_out, every)
     *_, paceless = _fit(examples, held_out, np.array(["pace" not in n for n in examples.names]))
     notes = [f"On dev: {figures}.", f"Without the pace features it would be: {paceless}."]
     CONSOLE.print("\n".join(notes))
@@ -50,7 +51,7 @@ def train(meetings: Sequence[Meeting], out: Path) -> None:
         inputs=("timing",),
         labels=(),
         nonverbal=Nonverbal(features=tuple(examples.names)),
-        thresholds=Thresholds(important=threshold),
+        thresholds=thresholds,
         bare_words=packaging.bare_words_of(training),
     )
     packaging.seal(out, manifest, training, notes)
@@ -74,7 +75,7 @@ def _examples(meetings: Sequence[Meeting], cuts: Sequence[Cut]) -> _Examples:
 
 def _fit(
     examples: _Examples, held_out: dict[str, _Examples], columns: Flags
-) -> tuple[HistGradientBoostingClassifier, float, str]:
+) -> tuple[HistGradientBoostingClassifier, Thresholds, str]:
     model = HistGradientBoostingClassifier(
         max_iter=_TREES,
         learning_rate=0.04,
@@ -97,4 +98,6 @@ def _fit(
         f"{title}, F1 {f1(scores >= threshold, truth):.3f} and AUROC {auroc(scores, truth):.3f}"
         for title, (scores, truth) in trials.items()
     )
-    return model, threshold, figures
+    live, _ = trials[_SCORED_CUTS["pauses"]]
+    key = max(round(float(np.quantile(live, 1 - _KEY_MOMENT_SHARE)), 2), threshold)
+    return model, Thresholds(important=threshold, key_moment=key), figures

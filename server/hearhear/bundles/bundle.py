@@ -47,7 +47,7 @@ class Bundle:
 
     def thresholds(self, language: str) -> Thresholds:
         labeller, scorer = self._labeller(language), self._scorer(language).manifest.thresholds
-        update = {"important": scorer.important, "tags": scorer.tags}
+        update = scorer.model_dump(include={"important", "key_moment", "tags"})
         if labeller is None:
             return Thresholds().model_copy(update=update)
         linker = self._linker(language) or labeller

@@ -10,11 +10,15 @@ from hearhear.meeting.judge import Judgement, Thresholds
 from hearhear.meeting.timeline import Scene, Timeline, Turn
 
 _WORTH_REVISING = 0.05  # a score below this is left alone, which saves half of the second looks
-_SENSITIVITY_RANGE = 4.0  # in log odds, from one end of the setting to the other
+_SENSITIVITY_REACH = 2.0  # in log odds, from the middle of the setting to either end
 
 
 def _is_worth_revising(judgement: Judgement) -> bool:
     return round(judgement.importance or 0, 3) >= _WORTH_REVISING
+
+
+def _log_odds(chance: float) -> float:
+    return math.log(chance / max(1 - chance, 1e-6))
 
 
 class Importances:
@@ -62,7 +66,11 @@ class Importances:
     def set_sensitivity(self, value: float) -> list[Importance]:
         """The utterances whose flag this changes."""
         before = [self._event(id) for id in self._judgements]
-        self._boost = math.exp(_SENSITIVITY_RANGE * (min(max(value, 0), 1) - 0.5))
+        usual, key = self._thresholds.important, self._thresholds.key_moment
+        reach = _SENSITIVITY_REACH
+        if value < 0.5 and usual and key:
+            reach = _log_odds(key) - _log_odds(usual)
+        self._boost = math.exp(reach * (2 * min(max(value, 0), 1) - 1))
         return [new for old in before if (new := self._event(old.id)) != old]
 
     def _record(self, turn: Turn, judgement: Judgement) -> list[Importance]:

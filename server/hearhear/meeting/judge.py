@@ -31,6 +31,8 @@ class Thresholds(BaseModel):
     early_support: float | None = None
     early_oppose: float | None = None
     important: float | None = None
+    key_moment: float | None = None
+    """The score that is still flagged at the lowest sensitivity."""
     tags: dict[Tag, float] = {}
 
     def label(self, p_support: float, p_oppose: float) -> Label:

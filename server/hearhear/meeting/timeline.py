@@ -88,8 +88,8 @@ class Timeline:
         turn.text, turn.audio, turn.video = speech.text.strip(), speech.audio, speech.video
         turn.encodings.clear()
         self._match_gestures(turn)
-        has_closed = turn.final and self.open.pop(turn.id, None)
-        if has_closed and turn.text and turn.start < turn.end:
+        closed = self.open.pop(turn.id, None) if turn.final else None
+        if closed and turn.text and turn.start < turn.end:
             self.conduct.add_speech(turn.speaker, turn.start, turn.end, len(letters(turn.text)))
         if turn.text or not turn.final:
             insort(self._turns, turn, key=_onset)

@@ -25,7 +25,7 @@ class Camera:
         self._jobs = jobs
         self._speeds = speeds
         self._picker = FramePicker()
-        self._sight = Sight(speaker, speeds=speeds)
+        self._handed_on: list[Sight] = []
         self._frames: deque[tuple[float, Picture]] = deque(maxlen=_MOST_WAITING)
         self._job: Future[list[Finding]] | None = None
         self._now: float | None = None
@@ -58,17 +58,18 @@ class Camera:
         return self._submit(is_last=True)
 
     def _submit(self, *, is_last: bool = False) -> Pending:
-        frames, earlier = list(self._frames), self._job
+        frames, inherited = list(self._frames), self._handed_on
         self._frames.clear()
+        handed_on = self._handed_on = []
 
         def watch() -> list[Finding]:
-            # A job that hung may yet wake, and must then find a sight that nobody else uses.
-            if earlier and (earlier.cancelled() or earlier.exception()):
-                self._sight = Sight(self._speaker, speeds=self._speeds)
-            sight = self._sight
+            # A job that fails or hangs hands nothing on, so the next one starts afresh.
+            sight = inherited.pop() if inherited else Sight(self._speaker, speeds=self._speeds)
             findings = [each for time, picture in frames for each in sight.look(time, picture)]
-            return findings + sight.lose() if is_last else findings
+            findings += sight.lose() if is_last else []
+            handed_on.append(sight)
+            return findings
 
-        self._job = self._jobs.submit(Priority.VIDEO, watch, after=earlier)
+        self._job = self._jobs.submit(Priority.VIDEO, watch, after=self._job)
         unseen = Facing(gaze_event(self._speaker, frames[0][0] if frames else self._picker.last), 0)
         return Pending(self._job.result, [self._job], optional=True, instead=[unseen])

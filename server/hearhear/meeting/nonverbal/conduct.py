@@ -48,7 +48,8 @@ class Person:
         if not self.voice_energy:
             return np.full(len(times), np.nan)
         ratio = self.power.at(times) * self.voice_instants / self.voice_energy
-        return 10 * np.log10(np.maximum(ratio, _QUIETEST))
+        decibels: Numbers = 10 * np.log10(np.maximum(ratio, _QUIETEST))
+        return decibels
 
 
 class Conduct:
@@ -75,7 +76,7 @@ class Conduct:
         person.letters += letters
         if self._is_heard:
             powers = person.power.at(instants(start, end))
-            person.voice_energy += np.nansum(powers)
+            person.voice_energy += float(np.nansum(powers))
             person.voice_instants += np.count_nonzero(np.isfinite(powers))
 
     def add_intensity(self, heard: Intensity) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 from pydantic import AfterValidator
 
 from hearhear.meeting.nonverbal.behaviours import BITS, Activity
@@ -29,7 +29,9 @@ def activity_of(excerpt: Excerpt) -> Activity:
     speaking = excerpt.speaking[rows, ::_STEP]
     count = speaking.shape[1]
     speed = excerpt.speed[rows, ::_STEP] if "head speed" in channels else np.empty((0, count))
-    activity = Activity(np.zeros(count, np.uint32), np.zeros(count, np.uint32), np.float32(speed))
+    activity = Activity(
+        np.zeros(count, np.uint32), np.zeros(count, np.uint32), speed.astype(np.float32)
+    )
     looks = gaze_targets(excerpt) if "gaze" in channels else {}
     for rank, row in enumerate(rows, 1):
         activity.note(f"rank {rank} speaks", speaking[rank - 1], np.ones(count, bool))
@@ -44,7 +46,7 @@ def activity_of(excerpt: Excerpt) -> Activity:
 
 
 def pattern_features(
-    activity: Activity, patterns: Sequence[Pattern], starts: ArrayLike = (0,)
+    activity: Activity, patterns: Sequence[Pattern], starts: NDArray[np.int64] | tuple[int] = (0,)
 ) -> dict[str, NDArray[np.float32]]:
     """`activity` may be many utterances back to back, which begin at `starts`."""
     features = {}

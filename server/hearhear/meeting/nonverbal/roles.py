@@ -3,6 +3,9 @@
 A feature exists only if its channel is asked for, and is NaN where nothing was observed.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from hearhear.meeting.features import Numbers
@@ -10,7 +13,12 @@ from hearhear.meeting.nonverbal.conduct import DOWN
 from hearhear.meeting.nonverbal.excerpt import RANKS, Excerpt
 from hearhear.meeting.observations import INTENSITY_SECONDS
 
-_SUMMARIES = {"mean": np.mean, "variance": np.var, "max": np.max, "min": np.min}
+_SUMMARIES: dict[str, Callable[[Numbers], Any]] = {
+    "mean": np.mean,
+    "variance": np.var,
+    "max": np.max,
+    "min": np.min,
+}
 
 
 def speaker_features(excerpt: Excerpt) -> dict[str, float]:
