@@ -29,7 +29,7 @@ from hearhear import shipped
 from hearhear.bench.processes import HEARHEAR, free_port, serving
 from hearhear.cluster import venue
 from hearhear.cluster.worker import ModelChoice, Worker
-from hearhear.events import EVENT
+from hearhear.events import EVENT, Event
 from hearhear.live.journal import is_final
 from hearhear.pipeline import Models
 from hearhear.store.catalogue import Catalogue
@@ -50,11 +50,13 @@ def _demo_room(url: str) -> Iterator[list[dict]]:
     command, events = [*HEARHEAR, "feed", shipped.folder("demo"), "--server", url], []
     with subprocess.Popen(command, stdout=subprocess.PIPE) as feed:
         events.append(json.loads(feed.stdout.readline()))
-        threading.Thread(target=lambda: events.extend(map(json.loads, feed.stdout))).start()
+        reader = threading.Thread(target=lambda: events.extend(map(json.loads, feed.stdout)))
+        reader.start()
         try:
             yield events
         finally:
             feed.terminate()
+            reader.join()
 
 
 def _cluster(cores: int) -> tuple[str, ...]:
@@ -118,13 +120,12 @@ class _Echo:
         return _Echo(self._batches)
 
     async def run(self, publish) -> bool:
-        for lap in count():
-            for pause, batch in self._batches:
-                await asyncio.sleep(pause)
-                if self._is_stopped:
-                    return False
-                text = EVENT.dump_json  # each lap has its own utterances
-                await publish([EVENT.validate_json(_renamed(text(each), lap)) for each in batch])
+        for lap, (pause, batch) in ((lap, each) for lap in count() for each in self._batches):
+            await asyncio.sleep(pause)
+            if self._is_stopped:
+                break
+            await publish([_renamed(event, lap) for event in batch])
+        return False
 
     async def record(self, *_: object) -> None:
         pass
@@ -133,8 +134,9 @@ class _Echo:
         self._is_stopped = True
 
 
-def _renamed(event: bytes, lap: int) -> bytes:
-    return re.sub(rb'"u(\d+)', b'"u%d.\\1' % lap, event)
+def _renamed(event: Event, lap: int) -> Event:
+    """Each lap has its own utterances."""
+    return EVENT.validate_json(re.sub(r'"u(\d+)', rf'"u{lap}.\1', event.model_dump_json()))
 
 
 def _subscribe(url: str, token: str, rooms: int, ready, dashboards) -> None:

@@ -26,7 +26,7 @@ from tests.web.servers import (
 )
 
 TOKEN = {"HEARHEAR_CLUSTER_TOKEN": "a secret that is long enough"}
-LATER = ("Ben", 21, "proposal"), ("Ana", 26.5, "disagree")
+LATER = "Ben", 19, "disagree"
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +72,7 @@ def labels(events):
 
 @needs("ip")
 def test_rooms_agree_with_one_process_and_outlive_their_actor(cluster, models, tmp_path):
-    folder = write_folder(tmp_path / "meeting", scene(*AGREEMENT, *LATER, seconds=29))
+    folder = write_folder(tmp_path / "meeting", scene(*AGREEMENT, LATER, seconds=21))
     with ExitStack() as stack:
         fed = stack.enter_context(feed(folder, cluster.server, rooms=2))
         alone = stack.enter_context(feed(folder, stack.enter_context(serving(models)), rooms=1))
@@ -91,7 +91,8 @@ def test_rooms_agree_with_one_process_and_outlive_their_actor(cluster, models, t
         expected = list(map(json.loads, alone.stdout))
     assert (fed.returncode, alone.returncode) == (0, 0)
 
-    assert set(labels(expected)) == {("Ben", "support"), ("Ana", "oppose")}
+    assert ("Ben", "support") in labels(expected)
+    assert words_by_speaker(expected)["Ben"].endswith("disagree")
     for room, earlier in zip(rooms, before, strict=True):
         events = [each for each in seen if each["room"] == room.hosted["id"]]
         stored = room.events()

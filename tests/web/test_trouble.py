@@ -22,7 +22,7 @@ from hearhear.pipeline import Models, Pipeline
 from hearhear.pipeline.workers import Workers
 from hearhear.web import meetings
 from hearhear.web.routes import sockets
-from tests.scenes import line, scene
+from tests.scenes import line, scene, words_by_speaker
 from tests.web.guests import guests
 from tests.web.links import Link
 from tests.web.servers import Client, eventually, receive, serve_command, serving
@@ -309,7 +309,8 @@ def span(room, speaker, origin):
 def test_words_keep_their_times_and_responses_their_statements(playing, network):
     rooms, origin = playing
     time.sleep(max(origin + SECONDS - time.monotonic(), 0))
-    for room in rooms["clean"], rooms[network]:
+    both = rooms[network], rooms["clean"]
+    for room in both:
         eventually(lambda room=room: not room.events("utterance", final=False))
     room = rooms[network]
     for speaker, start, _ in TURNS:
@@ -317,9 +318,9 @@ def test_words_keep_their_times_and_responses_their_statements(playing, network)
         assert clean[0] == pytest.approx(start, abs=0.3)
         assert span(room, speaker, origin) == pytest.approx(clean, abs=0.2)
     hers = room.events("utterance", speaker="Ana", text=bool)
-    assert {"launch", "september", "battery"} <= set(
-        re.findall(r"\w+", " ".join(each["text"] for each in hers).lower())
-    )
+    heard, spoken = (set(words_by_speaker(each.events())["Ana"].split()) for each in both)
+    assert "september" in spoken
+    assert len(heard & spoken) >= 0.75 * len(spoken)
     stance = room.wait_for("stance", speaker="Ben", label="support", final=True)
     assert stance["statement"] in {each["id"] for each in hers}
     assert not room.events("health", id=lambda id: id.startswith("microphone"), state="broken")

@@ -27,7 +27,6 @@ def worker(
 
     import signal
     import sys
-    import time
 
     from hearhear.cluster import node
     from hearhear.cluster.worker import cores_to_lend, receive_media_on
@@ -40,6 +39,5 @@ def worker(
         server.host, server.port, cluster_token, lent := cores_to_lend(cores)
     ) as member:
         print(f"Lending {lent} cores to the cluster at {server}.", flush=True)
-        while not member.dead_processes():
-            time.sleep(1)
+        node.wait_until_lost(member)
     raise UserError(f"Lost the cluster at {server}. Start this again once its server runs.")

@@ -8,6 +8,7 @@ import ipaddress
 import os
 import socket
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -86,6 +87,12 @@ def member(head_host: str, head_port: int, token: str, cores: int) -> Iterator[N
         ) from error
 
 
+def wait_until_lost(node: Node) -> None:
+    """Its processes stop by themselves once the head has gone."""
+    while not node.dead_processes():  # type: ignore[no-untyped-call]
+        time.sleep(1)
+
+
 def _public_addresses() -> list[str]:
     own = (each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips)
     texts = (each if isinstance(each, str) else each[0] for each in own)
@@ -104,7 +111,7 @@ def _started(host: str, token: str, cores: int, **role: Any) -> Iterator[Node]:
             object_store_memory=_OBJECT_STORE_BYTES,
             temp_dir=folder,
             no_monitor=True,
-            include_log_monitor=False,
+            include_log_monitor=False,  # type: ignore[arg-type]
             **role,
         )
         node = _QuietNode(parameters, head="gcs_address" not in role, shutdown_at_exit=False)

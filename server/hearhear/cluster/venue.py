@@ -43,7 +43,7 @@ class Cluster:
 
     @property
     def device(self) -> str:
-        return ", ".join(sorted({worker.device for worker in self._workers})) or "none"
+        return ", ".join(sorted({worker.device for worker in self._workers}))
 
     async def open(self, setup: Setup) -> RemoteRoom:
         """A meeting that has begun is better slow than stopped, so it may overfill a worker."""
@@ -108,6 +108,16 @@ class Cluster:
     def _settle(self, error: UserError | None) -> None:
         if not self._first.done():
             self._first.set_result(error)
+
+
+def check_cluster(host: str, port: int, cores: int | None) -> str:
+    """What `start_cluster` would find, without starting anything."""
+    node.check_address(host, port)
+    places = cores_to_lend(cores) // CORES * ROOMS
+    return (
+        f"Ray {ray.__version__} can listen on {host}:{port}. This machine holds {places} rooms. "
+        "The other checks are of this machine alone, so run them on each worker too."
+    )
 
 
 @asynccontextmanager

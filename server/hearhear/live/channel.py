@@ -1,6 +1,7 @@
 """Lays one person's sound on the meeting's clock."""
 
 from collections import deque
+from itertools import islice
 
 import numpy as np
 
@@ -15,6 +16,7 @@ _MOST_LATE = 3 * _SLACK
 _MOST_BUFFERED = 30 * SAMPLE_RATE
 _QUIET_RATIO = 4
 _NOISE_PACKETS = 100
+_PAUSE_PACKETS = 3  # a shorter quiet is a consonant
 
 
 class Channel:
@@ -64,5 +66,5 @@ class Channel:
 
     @property
     def _is_quiet(self) -> bool:
-        peak = self._peaks[-1]
+        peak = max(islice(reversed(self._peaks), _PAUSE_PACKETS))
         return peak <= _QUIET_RATIO * min(self._peaks) or peak < max(self._peaks) / 100

@@ -65,7 +65,7 @@ class Venue(Protocol):
 
     @property
     def device(self) -> str:
-        """What runs their models."""
+        """What runs their models. It is empty while nothing can."""
 
     async def open(self, setup: Setup) -> Room:
         """The room must then be run. It raises `FullError` if there is no capacity."""

@@ -20,7 +20,9 @@ _THREADS = Gauge("hearhear_threads", "The web process's Python threads.")
 @router.get("/healthz")
 async def describe_health(server: Server) -> Readiness:
     """It answers once the models are warm."""
-    return Readiness(device=server.meetings.venue.device)
+    if not (device := server.meetings.venue.device):
+        raise HTTPException(503, "The cluster has no worker that is ready.")
+    return Readiness(device=device)
 
 
 @router.get("/metrics", response_class=Response)
