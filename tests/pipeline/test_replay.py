@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from hearhear.sources.replay import replay
+from hearhear.sources.recording import open_recording
+from hearhear.sources.replay import analyse, replay
 from tests.scenes import (
     AGREEMENT,
     SHARED,
@@ -65,3 +66,13 @@ def test_a_real_face_is_found_and_followed_and_gives_no_nod(models, clip):
     directions = [gaze["direction"] for gaze in latest(events, "gaze")]
     assert (directions[0], directions[-1]) == ("front", None)
     assert "nod" not in [gesture["kind"] for gesture in latest(events, "gesture")]
+
+
+@needs_shared
+def test_a_vocabulary_gets_a_name_spelt_right(models):
+    def said(*terms):
+        with open_recording(SHARED / "calls" / "010eaccb7a23436f") as recording:
+            return words_by_speaker(analyse(recording, models, vocabulary=terms))["agent"]
+
+    assert "harper valley" not in said()
+    assert "harper valley" in said("Harper Valley National Bank")

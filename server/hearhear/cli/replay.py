@@ -22,6 +22,7 @@ _PATH_HELP = (
 )
 _REPORT_HELP = "Write minutes (.html, .md) or an export (.csv, .vtt, .eaf, .jsonl). Repeat it."
 _HIGHLIGHTS_HELP = "Cut the key statements into a video (.mp4, .webm) or sound (.m4a, .mp3)."
+_TERM_HELP = "A name or jargon that the recogniser should expect. Repeat it."
 _SEAT_HELP = "Repeat it for each person clockwise round the table, to see who looks at whom."
 _CHANNELS_HELP = "Whether a single file has a person on each channel or track, or is a mix."
 
@@ -38,6 +39,7 @@ def replay(
     ] = 0.2,
     names: Annotated[bool, Option(help="Name people in the summary and the reports.")] = True,
     channels: Annotated[Literal["auto", "people", "mix"], Option(help=_CHANNELS_HELP)] = "auto",
+    term: Annotated[list[str] | None, Option(metavar="TEXT", help=_TERM_HELP)] = None,
     seat: Annotated[list[str] | None, Option(metavar="NAME", help=_SEAT_HELP)] = None,
     model: options.Model = None,
     language: options.Language = "en",
@@ -82,7 +84,7 @@ def replay(
         for note in _missing(indicators):
             print(f"Note: In the language {language!r}, {note}.", file=sys.stderr)
         with _progress("Analysing") as progress:
-            played = _logged(analyse(recording, models, progress), events)
+            played = _logged(analyse(recording, models, progress, term or ()), events)
             title = printable(path.resolve().name if path.is_dir() else path.stem)
             record = Record(played, title, recording.seconds)
         record = record if names else without_names(record)

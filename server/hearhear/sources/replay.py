@@ -1,6 +1,6 @@
 """Plays a recording through the pipeline as fast as the models allow."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from heapq import merge
@@ -30,10 +30,13 @@ def replay(path: Path, models: Models, progress: Progress = lambda *_: None) -> 
 
 
 def analyse(
-    recording: Recording, models: Models, progress: Progress = lambda *_: None
+    recording: Recording,
+    models: Models,
+    progress: Progress = lambda *_: None,
+    vocabulary: Sequence[str] = (),
 ) -> Iterator[Event]:
     """Loads the encoders at once, and plays as the events are taken. `progress` may raise."""
-    pipeline = Pipeline(models, live=False)
+    pipeline = Pipeline(models, live=False, vocabulary=() if recording.turns else vocabulary)
     pipeline.tell(*recording.notes, Seating(recording.seating))
     if recording.turns:
         return _events(pipeline, _play_transcript(pipeline, recording.turns), progress)
