@@ -54,6 +54,10 @@ def test_each_way_of_saving_reads_the_same(tmp_path, content):
         (CLEAN.encode("cp1252"), "not UTF-8"),
         (CLEAN.replace("00:00:05.000", "00:00:five"), "line 7"),
         (CLEAN.replace("00:00:06.090", "00:00:02.000"), "line 7"),
+        pytest.param(CLEAN.replace("Ben", "Ben" * 27), "name of over 80", id="long name"),
+        pytest.param(
+            CLEAN.replace("No.", "No. " * 5001), "20,000 characters at 5 s", id="long cue"
+        ),
         ("WEBVTT\n", "holds no cues"),
     ],
 )

@@ -1,15 +1,18 @@
 """What the HTTP side refuses, and whom it never shuts out."""
 
+import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
 
 import pytest
+from hypothesis import given, settings
 from websockets import ConnectionClosedError
 
 from hearhear.web.policy import Policy
 from hearhear.web.throttle import MOST_WRONG_TOKENS
+from tests.fuzzing import damaged, examples
 from tests.kept.meetings import import_folder
 from tests.scenes import AGREEMENT, scene, write_folder
 from tests.web.servers import ADMIN, PATIENCE, receive, serving
@@ -141,3 +144,20 @@ def test_only_so_many_slow_exports_run_at_once(server, tmp_path, monkeypatch):
         may_end.set()
         assert [each.result().status_code for each in running] == [200, 200]
     assert server.request("GET", f"{path}/highlights").status_code == 200
+
+
+def test_a_damaged_offer_is_answered_or_refused_and_the_seat_still_works(server, guest):
+    room = server.room()
+    ana = guest(room, "Ana")
+    whole = json.loads(ana.offer(camera=True).request.content)["sdp"].encode()
+    pieces = b"\r\n", b" ", b":", b"-1", b"9" * 30, b"a=candidate:", b"m=audio ", b".local"
+
+    @settings(max_examples=examples(40))
+    @given(damaged(whole, pieces))
+    def check(sdp):
+        offer = {"sdp": sdp.decode(errors="replace")}
+        answer = server.request("PUT", f"{room.path}/media", ana.token, offer)
+        assert answer.is_success or "cannot be used" in answer.json()["detail"]
+
+    check()
+    ana.connect()

@@ -1,5 +1,7 @@
 """Schemathesis against a real server. For a longer run, set FUZZ_TIMES=20."""
 
+from unittest.mock import patch
+
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
@@ -24,7 +26,10 @@ VTT = b"WEBVTT\n\n00:01.000 --> 00:05.000\nAna: We wait.\n\n00:05.000 --> 00:06.
 
 @pytest.fixture(scope="module")
 def api(models, tmp_path_factory):
-    with serving(models, tmp_path_factory.mktemp("schema") / "data") as server:
+    with (
+        patch("hearhear.web.throttle.MOST_WRONG_TOKENS", 10**6),
+        serving(models, tmp_path_factory.mktemp("schema") / "data") as server,
+    ):
         described = server.http.get("/openapi.json").json()
         yield server, schemathesis.openapi.from_dict(described)
 

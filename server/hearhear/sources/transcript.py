@@ -20,6 +20,8 @@ from hearhear.sources.limits import (
 )
 from hearhear.sources.names import LONGEST_NAME, printable
 
+LONGEST_CUE = 20_000  # characters, which take over a quarter of an hour to say
+
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 _TAG = re.compile(r"<(?:/?[a-zA-Z]|\d+:)[^<>]*>|\{\\an?\d+\}")
 _NO_CHARACTER = re.compile(r"&#\d{20,};?")  # Python refuses to read so long a number
@@ -61,6 +63,11 @@ def as_turns(path: Path, lines: Iterable[Line]) -> list[Speech]:
         raise UserError(
             f"{path} has a name of over {LONGEST_NAME} characters, {longest[:20]}… Shorten it."
         )
+    for start, _, _, text in spoken:
+        if len(text) > LONGEST_CUE:
+            raise UserError(
+                f"{path} has a cue of over {LONGEST_CUE:,} characters at {start:.0f} s. Split it."
+            )
     check_length(path, max(end for _, end, _, _ in spoken))
     return [
         Speech(
