@@ -39,5 +39,5 @@ def worker(
         server.host, server.port, cluster_token, lent := cores_to_lend(cores)
     ) as member:
         print(f"Lending {lent} cores to the cluster at {server}.", flush=True)
-        node.wait_until_lost(member)
+        node.wait_until_lost(member, server.host, server.port)
     raise UserError(f"Lost the cluster at {server}. Start this again once its server runs.")

@@ -10,10 +10,11 @@ import socket
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import ifaddr
+import psutil
 from ray._private.node import Node
 from ray._private.parameter import RayParams
 from ray.exceptions import AuthenticationError
@@ -21,13 +22,14 @@ from ray.exceptions import AuthenticationError
 from hearhear.errors import UserError
 
 _FIREWALLED_VARIABLE = "HEARHEAR_CLUSTER_FIREWALLED"
+_PROBE_SECONDS = 5
+_WATCH_SECONDS = 2
 _OBJECT_STORE_BYTES = 80 * 2**20  # about the least that Ray takes. Events travel inside its calls
 _SETTINGS = {
     "enable_metrics_collection": False,
     "enable_worker_prestart": False,
     "prestart_worker_first_driver": False,
     "task_events_report_interval_ms": 0,  # they would keep errors' words, which name people
-    "gcs_rpc_server_reconnect_timeout_s": 15,
 }
 
 
@@ -71,7 +73,7 @@ def member(head_host: str, head_port: int, token: str, cores: int) -> Iterator[N
     """On the address by which this machine reaches the head."""
     address = f"{head_host}:{head_port}"
     try:
-        with socket.create_connection((head_host, head_port), timeout=5) as probe:
+        with socket.create_connection((head_host, head_port), _PROBE_SECONDS) as probe:
             host = probe.getsockname()[0]
     except OSError as error:
         raise UserError(
@@ -87,10 +89,16 @@ def member(head_host: str, head_port: int, token: str, cores: int) -> Iterator[N
         ) from error
 
 
-def wait_until_lost(node: Node) -> None:
-    """Its processes stop by themselves once the head has gone."""
+def wait_until_lost(node: Node, head_host: str, head_port: int) -> None:
+    """Ray itself waits a minute for a head that has stopped."""
     while not node.dead_processes():  # type: ignore[no-untyped-call]
-        time.sleep(1)
+        time.sleep(_WATCH_SECONDS)
+        try:
+            socket.create_connection((head_host, head_port), _PROBE_SECONDS).close()
+        except ConnectionRefusedError:
+            return
+        except OSError:  # the network may mend
+            continue
 
 
 def _public_addresses() -> list[str]:
@@ -115,7 +123,11 @@ def _started(host: str, token: str, cores: int, **role: Any) -> Iterator[Node]:
             **role,
         )
         node = _QuietNode(parameters, head="gcs_address" not in role, shutdown_at_exit=False)
+        family = psutil.Process().children(recursive=True)
         try:
             yield node
         finally:
             node.kill_all_processes(check_alive=False, allow_graceful=True, wait=True)
+            for process in family:  # Ray's agents outlive a node that has crashed
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()

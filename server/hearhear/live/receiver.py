@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from aiortc import RTCRtpCodecParameters, RTCRtpReceiver, RTCSessionDescription
 from aiortc.jitterbuffer import JitterFrame
+from aiortc.sdp import SessionDescription
 
 from hearhear.errors import UserError
 from hearhear.live import taps
@@ -88,6 +89,11 @@ class Receiver:
         if kinds not in (["audio"], ["audio", "video"]):
             raise ValueError("it must send one microphone, and at most one camera")
         description = RTCSessionDescription(without_candidates(offer), "offer")
+        # aiortc would be left with no transport, and could then not even close.
+        parsed = SessionDescription.parse(description.sdp)
+        mids = [media.rtp.muxId for media in parsed.media]
+        if len(set(mids)) < len(mids) or any(set(each.items) - set(mids) for each in parsed.group):
+            raise ValueError("its media ids are repeated, or its bundle names one that it lacks")
         await self._peer.setRemoteDescription(description)
         receivers = {each.track.kind: each for each in self._peer.getReceivers() if each.track}
         if "audio" not in receivers:
