@@ -81,7 +81,8 @@ def test_rooms_agree_with_one_process_and_outlive_their_actor(cluster, models, t
             seen.append(json.loads(fed.stdout.readline()))
         rooms = [Room(cluster.server, each) for each in cluster.server.ok("GET", "/rooms")]
         for room in rooms:
-            room.wait_for("stance", final=True)
+            room.wait_for("utterance", final=True, text=lambda text: "idea" in text)
+            eventually(lambda room=room: not room.events("stance", final=False))
         before = [room.events("utterance", final=True, text=bool) for room in rooms]
         delays = metric(cluster.server, "hearhear_delay_seconds_count")
         assert {each.labels.get("worker") for each in delays if each.value} == {None, "1", "2"}

@@ -34,8 +34,8 @@ class Link(asyncio.DatagramProtocol):
         self._guest = sender
         delay = self._sound() if 127 < data[0] < 192 and not is_rtcp(data) else 0
         if delay is not None:
-            asyncio.get_running_loop().call_later(delay, self._forward, data)
+            asyncio.get_running_loop().call_later(delay, self.forward, data)
 
-    def _forward(self, data):
+    def forward(self, data):
         if not self._transport.is_closing():
             self._transport.sendto(data, self._server)

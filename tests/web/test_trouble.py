@@ -14,6 +14,7 @@ from dataclasses import dataclass
 import av
 import pytest
 from aiortc import VideoStreamTrack
+from aiortc.rtp import RtpPacket
 from websockets import ConnectionClosedError
 from websockets.sync.client import connect
 
@@ -129,6 +130,19 @@ def test_a_flood_of_packets_is_hung_up_on_and_the_others_are_heard(server, guest
     ana.say("thanks", "you")
 
 
+def test_a_sender_with_ever_more_streams_is_hung_up_on(server, guest):
+    room, link = server.room(), Link()
+    ana = guest(room, "Ana").connect(link=link)
+
+    async def send():
+        for source in range(40):
+            link.forward(RtpPacket(payload_type=96, ssrc=source).serialize())
+        await link.close()
+
+    ana.run(send())
+    room.wait_for("seat", connection="lost", reason="They sent more than 32 streams.")
+
+
 class Huge(VideoStreamTrack):
     async def recv(self):
         frame = av.VideoFrame(1920, 1080, "yuv420p")
@@ -164,12 +178,13 @@ def test_video_that_is_too_large_or_too_fast_is_ignored_and_named(server, guest,
     assert "Ben" not in seen
 
 
+@pytest.mark.parametrize("lacking", ["H264", "VP8"])
 def test_a_camera_that_is_off_is_not_decoded_and_comes_back_with_a_keyframe(
-    server, guest, monkeypatch
+    server, guest, monkeypatch, lacking
 ):
     seen, room = [], server.room()
     monkeypatch.setattr(Pipeline, "see", lambda _, speaker, time, picture: seen.append(picture))
-    ana = guest(room, "Ana").connect(camera=True)
+    ana = guest(room, "Ana").connect(camera=True, edit=lambda sdp: sdp.replace(lacking, "other"))
     assert eventually(lambda: seen)[0]().shape == (480, 640, 3)
     room.tell("devices", ana.token, speaker="Ana", muted=False, camera=False)
     seen.clear()

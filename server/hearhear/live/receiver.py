@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from aiortc import RTCRtpCodecParameters, RTCRtpReceiver, RTCSessionDescription
 from aiortc.jitterbuffer import JitterFrame
+from aiortc.rtp import is_rtcp
 from aiortc.sdp import SessionDescription
 
 from hearhear.errors import UserError
@@ -23,6 +24,7 @@ MOST_PACKETS_PER_SECOND = 1000  # a page sends about 60
 CONNECT_SECONDS = 20  # aiortc itself would wait for more candidates for ever
 
 _BURST_SECONDS = 3
+_MOST_SOURCES = 32  # a page has three or four
 # No DTX: the noise between words is what speech and crosstalk are measured against.
 _OPUS_WISHES = f"maxplaybackrate=16000;maxaveragebitrate={OPUS_BITS_PER_SECOND};stereo=0"
 
@@ -34,6 +36,7 @@ class Receiver:
         self._clock = clock
         self._on_sound = on_sound
         self._allowance = Allowance(MOST_PACKETS_PER_SECOND, _BURST_SECONDS)
+        self._sources: set[bytes] = set()
         self._settled = asyncio.Event()
         self._peer = peer_connection()
         self._peer.on("connectionstatechange", self._note_state)
@@ -113,10 +116,14 @@ class Receiver:
         elif self._peer.connectionState == "closed":
             self.hang_up("Their browser closed the connection.")
 
-    def _admits(self) -> bool:
+    def _admits(self, datagram: bytes) -> bool:
         self.last_packet = self._clock()
         if not self._allowance.take():
             self.hang_up(f"They sent more than {MOST_PACKETS_PER_SECOND} packets a second.")
+        if datagram >= b"\x80":  # RTP or RTCP (RFC 7983), for each source of which state is kept
+            self._sources.add(datagram[4:8] if is_rtcp(datagram) else datagram[8:12])
+            if len(self._sources) > _MOST_SOURCES:
+                self.hang_up(f"They sent more than {_MOST_SOURCES} streams.")
         return not self.over.is_set()
 
     def _hear(self, timestamp: int, payload: bytes) -> None:

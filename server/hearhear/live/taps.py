@@ -16,13 +16,13 @@ from aiortc.rtp import RtpPacket
 _LARGEST_DATAGRAM = 2048
 
 
-def tap_datagrams(transport: RTCDtlsTransport, admits: Callable[[], bool]) -> None:
+def tap_datagrams(transport: RTCDtlsTransport, admits: Callable[[bytes], bool]) -> None:
     """Asks about each datagram from the peer, before aioice queues it without bound."""
     connection: Any = transport.transport._connection
     queue = connection.data_received
 
     def receive(data: bytes, component: int) -> None:
-        if admits():
+        if admits(data):
             queue(data, component)
 
     connection.data_received = receive
