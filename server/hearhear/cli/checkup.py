@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 import numpy as np
 from cryptography import x509
 
+from hearhear.cli.network import Endpoint
 from hearhear.errors import UserError
 from hearhear.live.ice import MediaNetwork, resolve
 from hearhear.models.device import DeviceChoice, choose_device
@@ -91,6 +92,14 @@ def disk(data: Path) -> str:
             if file.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
                 raise UserError(f"Others may open {file}. Run: chmod -R go= {data}")
     return f"{data} has {free / 10**9:.0f} GB free, and its files are their owner's alone."
+
+
+def cluster(address: Endpoint, token: str, cores: int | None) -> str:
+    address.check_token(token)
+
+    from hearhear.cluster.venue import check_cluster  # it needs the `cluster` extra
+
+    return check_cluster(address.host, address.port, cores)
 
 
 def _own_certificate(files: Certificate, name: str | None) -> str:

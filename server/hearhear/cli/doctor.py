@@ -27,6 +27,9 @@ def doctor(
     public_url: network.PublicUrl = None,
     media_host: network.MediaHost = None,
     media_ports: network.MediaPorts = None,
+    cluster: network.Cluster = None,
+    cluster_token: network.ClusterToken = "",
+    cores: network.Cores = None,
 ) -> None:
     """Check that `serve` would work with these options. It downloads nothing."""
     os.environ["HF_HUB_OFFLINE"] = "1"
@@ -44,6 +47,8 @@ def doctor(
         "certificate": lambda: checkup.certificate(host, cert, key, public_url, lan=lan),
         "disk": lambda: checkup.disk(data),
     }
+    if cluster:
+        checks["cluster"] = lambda: checkup.cluster(cluster, cluster_token, cores)
     faults = 0
     for name, check in checks.items():
         try:

@@ -4,7 +4,7 @@ import asyncio
 import os
 import threading
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST, Gauge, generate_latest
 
 from hearhear.web.messages import Readiness
