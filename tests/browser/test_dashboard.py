@@ -85,7 +85,7 @@ def test_a_dead_microphone_shows_as_not_heard_rather_than_unanswered(
 ):
     monkeypatch.setattr("hearhear.audio.microphones._DEAD_SECONDS", 1)
     room = server.room()
-    guest(room, "Ana").connect()
+    ana = guest(room, "Ana").connect()
     guest(room, "Ben").connect().microphone.hiss = 0
     room.tell("ask", text="Shall we?")
     dashboard = open_dashboard(browsers, room)
@@ -93,6 +93,8 @@ def test_a_dead_microphone_shows_as_not_heard_rather_than_unanswered(
     expect(side(dashboard, "No answer")).to_have_text(["Ana"])
     expect(dashboard.locator(".person", has_text="Ben")).to_contain_text("no sound")
     expect(dashboard.locator(".prompt.fault", has_text="Ben")).to_contain_text("microphone")
+    ana.hang_up()
+    expect(dashboard.locator(".prompts")).to_contain_text("Ana is offline. Their browser closed")
 
 
 def test_speech_with_no_clear_owner_is_shown_once_live_and_in_playback(server, browsers, guest):

@@ -41,6 +41,13 @@ RECEIVED = """async (kind) => {
     .filter((each) => each.type === "inbound-rtp" && each.kind === kind)
     .filter((each) => each.totalAudioEnergy > 0.001 || each.framesDecoded > 0).length;
 }"""
+GARBLED_ONCE = """
+const { send } = WebSocket.prototype;
+WebSocket.prototype.send = function () {
+  WebSocket.prototype.send = send;
+  this.send("garbled");
+};
+"""
 # Chromium's fake devices always include a microphone, and without them it opens real ones.
 FAILING = 'navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException("", "%s"))'
 
@@ -132,6 +139,13 @@ def test_a_page_rejoins_by_itself_when_the_server_is_back(models, data, browsers
     with serving(models, data, server.port) as room.client:
         expect_state(page, "Listening")
         room.wait_for("seat", id="Ana", connection="connected")
+
+
+def test_a_socket_that_is_turned_away_by_mistake_removes_nobody(server, browsers):
+    room = server.room()
+    page = join(browsers.page(invite(room), script=GARBLED_ONCE), "Ana")
+    room.tell("ask", text="Still here?")
+    expect(page.locator("blockquote")).to_have_text("Still here?")
 
 
 def test_beside_a_call_the_page_and_its_title_say_that_it_still_listens(server, browsers):
