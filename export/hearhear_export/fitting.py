@@ -18,6 +18,10 @@ from hearhear_export.progress import CONSOLE
 Batch = TypeVar("Batch")
 _SAVE_EVERY_SECONDS = 120
 _WARMUP_SHARE = 0.1
+_NOT_LEARNT: Any = {
+    **dict.fromkeys(["people", "seating", "gazes"], True),
+    "utterances": {"__all__": {"clip", "words"}},
+}
 
 
 class _Steps(Dataset[Batch], Generic[Batch]):
@@ -28,19 +32,11 @@ class _Steps(Dataset[Batch], Generic[Batch]):
         return self._batch_at(step)
 
 
-def checked_device(name: str) -> torch.device:
-    try:
-        return torch.zeros(1, device=name).device
-    except (RuntimeError, AssertionError) as error:
-        raise UserError(f"torch cannot use the device {name!r}. Try --device cpu.") from error
-
-
 def checkpoint_path(work: Path, stage: str, settings: object, meetings: Iterable[Meeting]) -> Path:
     """Other settings or other labels give another name, so a stale run is never resumed."""
     digest = hashlib.sha256(repr(settings).encode())
     for meeting in meetings:
-        unlocated: Any = {"people": True, "utterances": {"__all__": {"clip", "words"}}}
-        digest.update(meeting.model_dump_json(exclude=unlocated).encode())
+        digest.update(meeting.model_dump_json(exclude=_NOT_LEARNT).encode())
     return work / f"{stage}-{digest.hexdigest()[:12]}.pt"
 
 

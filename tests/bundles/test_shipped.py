@@ -1,6 +1,8 @@
 """The shipped model on ordinary meetings. Of these sentences, it was trained only on the stock
-phrases: "I agree", "No, you're right" and the like.
+phrases: "I agree", "No", "Yeah, but", "No, you're right" and the like.
 """
+
+from itertools import cycle
 
 import pytest
 
@@ -14,6 +16,17 @@ RAMBLE = (
     "My brother-in-law, he's got one of those camper vans, and he's always, you know, tinkering "
     "with it, and last Sunday he had the whole thing in pieces on the drive, it was quite a sight."
 )
+MUDDLE = 2 * (
+    "So, um, the radiators upstairs were, they were sort of lukewarm",
+    "Yeah.",
+    "and the, the one in the hall too",
+    "Mm.",
+    "Is that the one by the door?",
+    "Uh, no, the other one.",
+    "Oh, right.",
+    "I mean it's been like that since, I dunno, since the spring",
+    "Yeah, yeah.",
+)
 
 
 @pytest.fixture(scope="module")
@@ -21,9 +34,12 @@ def bundle():
     return load_bundle()
 
 
-@pytest.fixture
-def talk(bundle):
-    return Talk(bundle)
+@pytest.fixture(params=[(), MUDDLE], ids=["at the start", "amid a muddle"])
+def talk(bundle, request):
+    talk = Talk(bundle)
+    for speaker, text in zip(cycle(["Ben", "Cy", "Ana", "Cy"]), request.param):
+        talk.say(speaker, text, pause=0.1)
+    return talk
 
 
 def label(talk, response):
@@ -41,6 +57,10 @@ def label(talk, response):
         ("Yeah, but the old one still works fine.", "oppose"),
         ("I'm not sure about that.", "oppose"),
         ("i really don't think that's wise", "oppose"),
+        ("No.", "oppose"),
+        ("Yeah, but…", "oppose"),
+        ("Mm, yes, but...", "oppose"),
+        ("Honestly, I'm not at all sure about it.", "oppose"),
         ("Which boiler do you mean?", "neutral"),
         ("Sorry, my connection dropped.", "neutral"),
     ],
@@ -50,15 +70,15 @@ def test_responses_come_out_as_people_mean_them(talk, words, meant):
     assert label(talk, talk.say("Ben", words)) == meant
 
 
-@pytest.mark.parametrize("words", ["No.", "Yeah, but...", "Mm-hmm."])
-def test_a_refusal_or_a_murmur_is_not_support(talk, words):
+def test_a_murmur_is_not_support(talk):
     talk.say("Ana", PROPOSAL)
-    assert label(talk, talk.say("Ben", words)) != "support"
+    assert label(talk, talk.say("Ben", "Mm-hmm.")) == "neutral"
 
 
-def test_an_answer_to_a_question_of_fact_takes_no_side(talk):
+@pytest.mark.parametrize("words", ["No.", "No, he didn't.", "Yes."])
+def test_an_answer_to_a_question_of_fact_takes_no_side(talk, words):
     talk.say("Ana", "Did the plumber ring back this morning?")
-    assert label(talk, talk.say("Ben", "No, he didn't.")) == "neutral"
+    assert label(talk, talk.say("Ben", words)) == "neutral"
 
 
 def test_a_response_finds_its_statement_several_turns_back(talk):
@@ -71,14 +91,16 @@ def test_a_response_finds_its_statement_several_turns_back(talk):
     assert "Ben" in supporters
 
 
-def test_a_response_finds_the_statement_that_it_interrupts(talk):
+def test_a_response_finds_the_statement_that_it_interrupts(bundle):
+    talk = Talk(bundle)
     talk.say("Cy", "Right, next item.")
     talk.tell(Speech("a", "Ana", 3, 3), Speech("b", "Ben", 6, 7, "Yes, absolutely.", final=True))
     talk.tell(Speech("a", "Ana", 3, 7.5, PROPOSAL, final=True))
     assert talk.standing("a")[:2] == ("agreed", ("Ben",))
 
 
-def test_a_nod_joins_the_evidence_of_a_spoken_response(talk):
+def test_a_nod_joins_the_evidence_of_a_spoken_response(bundle):
+    talk = Talk(bundle)
     talk.say("Ana", PROPOSAL)
     talk.tell(
         Speech("b", "Ben", 5, 5), Gesture(id="g", speaker="Ben", kind="nod", start=5, end=5.5)
@@ -95,6 +117,24 @@ def test_a_short_decision_is_flagged_and_a_long_ramble_is_not(talk):
     flagged = [id for id, row in talk.last("importance").items() if row["important"]]
     assert decision in flagged
     assert ramble not in flagged
+
+
+@pytest.mark.parametrize(
+    ("words", "tag"),
+    [
+        ("Hi, folks. We must get four matters decided before lunch.", None),
+        ("Welcome. This session covers the roof, the drains and the rent.", None),
+        ("Last winter we burned nine hundred litres of oil.", None),
+        (PROPOSAL, "proposal"),
+        ("Good, that's decided, we keep the chimney.", "decision"),
+        ("Nadia will ring the builder on Monday.", "action"),
+    ],
+)
+def test_only_what_is_proposed_decided_or_assigned_is_tagged(talk, words, tag):
+    said = talk.say("Ana", words)
+    talk.say("Ben", "Okay.")
+    talk.finish()
+    assert talk.last("importance")[said]["tag"] == tag
 
 
 @pytest.mark.parametrize("text", ["…", "はい", "word " * 3000, "\0"])

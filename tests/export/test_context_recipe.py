@@ -13,7 +13,7 @@ from hearhear.sources.replay import replay
 from hearhear_export import fitting
 from hearhear_export.context import recipe
 from hearhear_export.context.examples import Track
-from hearhear_export.context.forecasts import answers_from, logits_for
+from hearhear_export.context.forecasts import Forecast, Reading
 from hearhear_export.context.learning import Lesson
 from hearhear_export.corpus.layout import read_corpus
 from hearhear_export.scoring.playing import play
@@ -54,9 +54,10 @@ def test_the_bundle_serves_a_japanese_meeting(trained, tmp_path):
 
 
 def test_the_server_on_int8_agrees_with_torch(trained, corpus):
-    out, learner = trained
+    out, (lexicon, judge) = trained
     (meeting,) = read_corpus([corpus], "test")
-    expected = answers_from(learner, logits_for(learner, Track(meeting, ()), "reference"))
+    reading = Reading(Track(meeting, ()), "reference", lexicon)
+    expected = Forecast(judge.witness, reading).answers(judge)
     events = play(load_bundle(out), meeting)
     stances = latest(events, "stance")
     assert len(stances) >= 10
@@ -82,7 +83,6 @@ def test_evaluate_reports_figures_with_intervals_and_baselines(trained, corpus, 
     [
         (["--modalities", "ta"], "names no audio"),
         (["--modalities", "x"], "some of t, a and v"),
-        (["--device", "abacus"], "cannot use the device"),
         (["--recipe", "paper", "--teacher", "any"], "no teachers"),
     ],
 )

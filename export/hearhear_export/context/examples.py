@@ -45,7 +45,6 @@ class Track:
         self.kind = np.array([self._unlabelled_kind(each.act) for each in said], object)
         known = [bool(self.meeting.responses)] * 2 + [bool(self.meeting.replies)] * 2
         self.hints = np.tile(np.where(known, 0, UNKNOWN), (len(said), 1)).astype(np.float32)
-        self.drill = np.full(len(said), self.meeting.drill)
         self.part = np.ones(len(said), np.float32)
         self.links = np.zeros((len(said), SLOTS), bool)
         self.link_weight = np.zeros(len(said), np.float32)

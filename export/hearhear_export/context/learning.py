@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +14,14 @@ from torch.nn import functional
 from hearhear.bundles.manifest import LABELS
 from hearhear_export.context.examples import UNKNOWN, Track, balance
 from hearhear_export.context.network import NEVER, Network, Packed, Scenes
-from hearhear_export.context.scenes import Moment, Packer, Stretch, assemble, disturbed, stretch
+from hearhear_export.context.scenes import (
+    Packer,
+    Stretch,
+    any_moments,
+    assemble,
+    disturbed,
+    stretch,
+)
 from hearhear_export.corpus.cuts import Cut, cut
 from hearhear_export.corpus.layout import Meeting
 from hearhear_export.corpus.spelling import Spelling
@@ -24,8 +30,6 @@ from hearhear_export.fitting import fit
 _STRETCH = 64  # neighbouring targets share most of their texts, which are encoded once
 _CUTS: dict[Cut, float] = {"reference": 0.45, "pauses": 0.25, "fragments": 0.18, "labels": 0.12}
 _SPELLINGS: dict[Spelling, float] = {"reference": 0.4, "recognised": 0.35, "bare": 0.25}
-_MOMENTS: dict[Moment, float] = {"end": 0.3, "complete": 0.35, "hindsight": 0.35}
-_DRILL_SHARE = 0.5
 _TARGETS = (
     "stance",
     "weight",
@@ -36,7 +40,6 @@ _TARGETS = (
     "hints",
     "important",
     "tags",
-    "drill",
 )
 TASKS = {
     "stance": 1.0,
@@ -91,20 +94,14 @@ class Syllabus:
         for tracks in alike.values():
             balance(tracks)
         self._chances = np.array(shares) / sum(shares)
-        drills = np.array([track.meeting.drill for track in self._tracks])
-        if drills.any():
-            drilled = self._chances[drills].sum()
-            self._chances *= np.where(
-                drills, _DRILL_SHARE / drilled, (1 - _DRILL_SHARE) / (1 - drilled)
-            )
 
     def draw(self, random: np.random.Generator) -> Stretch:
         track = self._tracks[random.choice(len(self._tracks), p=self._chances)]
         first = random.integers(-_STRETCH // 2, max(len(track) - _STRETCH // 2, 1))
         targets = np.arange(len(track))[max(first, 0) :][:_STRETCH]
-        moments = random.choice(list(_MOMENTS), len(targets), p=list(_MOMENTS.values()))
+        moments = any_moments(len(targets), random)
         spelling = random.choice(np.array(list(_SPELLINGS)), p=list(_SPELLINGS.values()))
-        return disturbed(stretch(track, targets, moments.tolist(), spelling), random)
+        return disturbed(stretch(track, targets, moments, spelling), random)
 
 
 def learn(
@@ -113,10 +110,9 @@ def learn(
     teachers: Sequence[Learner],
     device: torch.device,
     checkpoint: Path,
-    start: Network | None = None,
 ) -> Learner:
     torch.manual_seed(lesson.seed)
-    network = deepcopy(start) if start else Network(lesson.encoder, len(syllabus.acts)).to(device)
+    network = Network(lesson.encoder, len(syllabus.acts)).to(device)
     student = Learner(network, Packer(lesson.encoder))
     epoch = syllabus.size / (_STRETCH * lesson.stretches)
     steps = max(1, round(lesson.epochs * epoch))
@@ -138,7 +134,7 @@ def learn(
 
     def loss_of(batch: _Batch) -> Tensor:
         targets = {name: each.to(device) for name, each in batch.targets.items()}
-        targets["weight"] = targets["weight"] * (targets["drill"] | batch.late)
+        targets["weight"] = targets["weight"] * batch.late
         logits = network(batch.texts[0], batch.scenes)
         losses = _against_labels(logits, targets, batch.scenes.candidates.to(device))
         if teachers:
@@ -148,7 +144,7 @@ def learn(
                     for teacher, texts in zip(teachers, batch.texts[1:], strict=True)
                 ]
             mean = {task: torch.stack([each[task] for each in opinions]).mean(0) for task in TASKS}
-            taught = _against_teachers(logits, mean, ~targets["drill"])
+            taught = _against_teachers(logits, mean)
             losses = {task: losses[task].lerp(taught[task], _TEACHERS_SAY) for task in TASKS}
         return torch.stack([weight * losses[task] for task, weight in TASKS.items()]).sum()
 
@@ -156,7 +152,7 @@ def learn(
     fresh = [*network.reader.project.parameters(), *network.head.parameters()]
     # Wider encoders need smaller steps.
     rate = lesson.rate or 1e-4 * (384 / network.reader.encoder.config.hidden_size) ** 1.5
-    groups = [{"params": pretrained, "lr": rate}, {"params": fresh, "lr": 2e-4 if start else 5e-4}]
+    groups = [{"params": pretrained, "lr": rate}, {"params": fresh, "lr": 5e-4}]
     optimizer = torch.optim.AdamW(groups, weight_decay=0.05, fused=True)
     fit(network, optimizer, batch_at, loss_of, steps, checkpoint)
     return student
@@ -194,15 +190,13 @@ def _against_labels(
     }
 
 
-def _against_teachers(
-    logits: dict[str, Tensor], taught: dict[str, Tensor], heeded: Tensor
-) -> dict[str, Tensor]:
+def _against_teachers(logits: dict[str, Tensor], taught: dict[str, Tensor]) -> dict[str, Tensor]:
     """Teachers have a view on every utterance, which matters most where it may be a response."""
 
     def gap(task: str) -> Tensor:
         return -(taught[task].softmax(-1) * logits[task].log_softmax(-1)).sum(-1)
 
-    responsive = heeded * (0.1 + taught["stance"].softmax(-1)[:, : len(LABELS)].sum(-1))
+    responsive = 0.1 + taught["stance"].softmax(-1)[:, : len(LABELS)].sum(-1)
     return {
         "stance": 2 * _mean(gap("stance"), responsive),
         "pair": 2 * _mean((gap("pair") * taught["link"].softmax(-1)).sum(1), responsive),

@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from hearhear.bundles.manifest import LABELS, TAGS
 from hearhear.meeting.features import FEATURE_COUNT, SLOTS, TARGET
-from hearhear_export.context.kinds import HINTS, KINDS, leaning
+from hearhear_export.context.kinds import HINTS, KINDS
 from hearhear_export.pretrained import pretrained_text_encoder
 
 MOST_TOKENS = 96
@@ -126,9 +126,6 @@ class Head(nn.Module):
         self.hints = nn.Linear(WIDTH, len(HINTS))
         self.act = nn.Linear(WIDTH, act_count)
         self.worth = nn.Linear(WIDTH, 1 + len(TAGS))
-        self.temperature = 1.0
-        self.leaning: Tensor
-        self.register_buffer("leaning", torch.tensor(leaning()), persistent=False)
 
     def forward(
         self, vectors: Tensor, features: Tensor, present: Tensor, candidates: Tensor
@@ -142,32 +139,18 @@ class Head(nn.Module):
         couples = self.couple(torch.cat([x, echo, x * echo], -1))
         link = self.link(couples)[..., 0].float().masked_fill(~candidates, NEVER)
         answered = (link.softmax(-1)[..., None] * couples).sum(1)
+        state = torch.cat([target, answered], -1)
         worth = self.worth(target).float()
         return {
             "link": link,
             "pair": self.pair(couples).float(),
-            "stance": self.stance(torch.cat([target, answered], -1)).float(),
+            "stance": self.stance(state).float(),
             "act": self.act(target).float(),
             "hints": self.hints(target).float(),
             "importance": worth[:, 0],
             "tags": worth[:, 1:],
+            "state": state.float(),
         }
-
-    def chances(self, logits: dict[str, Tensor]) -> dict[str, Tensor]:
-        kinds = (logits["stance"] / self.temperature).softmax(-1)
-        # Not a matrix product, which would be quantised.
-        labels = (kinds[..., None] * self.leaning.to(kinds.device)).sum(-2)
-        return {
-            "link": logits["link"].softmax(-1),
-            "pair": (logits["pair"] / self.temperature).softmax(-1),
-            "stance": labels / labels.sum(-1, keepdim=True),
-            "importance": logits["importance"].sigmoid(),
-            "tags": logits["tags"].sigmoid(),
-        }
-
-    def judge_one(self, *scene: Tensor) -> dict[str, Tensor]:
-        chances = self.chances(self(*(part[None] for part in scene)))
-        return {name: chance[0] for name, chance in chances.items()}
 
 
 class Scenes(NamedTuple):
@@ -178,6 +161,11 @@ class Scenes(NamedTuple):
     present: Tensor
     candidates: Tensor
 
+    def filled(self, vectors: Tensor) -> list[Tensor]:
+        """The head's inputs, given the vectors of the texts."""
+        texts, *rest = (part.to(vectors.device) for part in self)
+        return [functional.embedding(texts, functional.pad(vectors, (0, 0, 1, 0))), *rest]
+
 
 class Network(nn.Module):
     def __init__(self, encoder: str, act_count: int) -> None:
@@ -185,11 +173,6 @@ class Network(nn.Module):
         self.reader = Reader(encoder)
         self.head = Head(act_count)
 
-    def head_inputs(self, packed: Packed, scenes: Scenes) -> list[Tensor]:
-        vectors = functional.pad(self.reader(packed), (0, 0, 1, 0))
-        texts, *rest = (part.to(vectors.device) for part in scenes)
-        return [functional.embedding(texts, vectors), *rest]
-
     def forward(self, packed: Packed, scenes: Scenes) -> dict[str, Tensor]:
-        logits: dict[str, Tensor] = self.head(*self.head_inputs(packed, scenes))
+        logits: dict[str, Tensor] = self.head(*scenes.filled(self.reader(packed)))
         return logits

@@ -14,17 +14,21 @@ from hearhear.bundles.manifest import (
     TOKENIZER_FILE,
     Input,
     Manifest,
-    ShortAudio,
 )
 from hearhear.errors import UserError
 from hearhear.meeting.features import FEATURE_COUNT, SLOTS
+from hearhear.meeting.memory import MEMORY_ROWS
 from hearhear.models.wav2vec2 import AudioEncoding
 from hearhear_export import packaging
-from hearhear_export.context.calibration import calibrate
+from hearhear_export.context import revising
+from hearhear_export.context.calibration import calibrate, forecast
 from hearhear_export.context.ear import calibrate_ear, learn_to_hear, listen
+from hearhear_export.context.forecasts import Lexicon
+from hearhear_export.context.interludes import with_interludes
+from hearhear_export.context.judge import Judge, Witness
 from hearhear_export.context.learning import Learner, Lesson, Syllabus, learn
-from hearhear_export.context.network import WIDTH
-from hearhear_export.corpus.layout import SHORT_SECONDS, Meeting
+from hearhear_export.context.network import WIDTH, Head
+from hearhear_export.corpus.layout import Meeting
 from hearhear_export.corpus.media import has_audio
 from hearhear_export.fitting import checkpoint_path
 from hearhear_export.graphs import write_graph
@@ -42,21 +46,17 @@ class Settings:
 
 def train(
     meetings: Sequence[Meeting], settings: Settings, out: Path, work: Path, device: torch.device
-) -> Learner:
+) -> tuple[Lexicon, Judge]:
     training = packaging.labelled_split(meetings, "train")
     dev = packaging.labelled_split(meetings, "dev")
     ordinary = [meeting for meeting in training if not meeting.drill]
-    if not ordinary:
-        raise UserError("Every training meeting is a drill. Add ordinary meetings.")
+    if not any(meeting.responses for meeting in ordinary):
+        raise UserError("Every labelled training meeting is a drill. Add ordinary meetings.")
     checkpoint = checkpoint_path(work, "student", (settings.student, settings.teachers), ordinary)
     student = _taught(ordinary, settings, checkpoint, device)
-    if len(ordinary) < len(training):
-        # It is its own teacher on ordinary meetings, so that only what is drilled changes.
-        drill = Lesson(
-            settings.student.encoder, epochs=0.3, rate=5e-5, stance_epochs=0, stretches=4
-        )
-        checkpoint = checkpoint_path(work, "drill", (checkpoint.name, drill), training)
-        student = learn(Syllabus(training), drill, [student], device, checkpoint, student.network)
+    lexicon = Lexicon(student)
+    checkpoint = checkpoint_path(work, "judge", checkpoint.name, training)
+    judge = _revised(student.network.head, lexicon, training, checkpoint)
     inputs: list[Input] = ["words", "timing"]
     if any(meeting.gestures for meeting in training):
         inputs.append("gesture")
@@ -66,17 +66,19 @@ def train(
         inputs=tuple(inputs),
         labels=LABELS,
         text_encoder=settings.student.encoder,
-        thresholds=calibrate(student, dev),
+        thresholds=calibrate(judge, forecast(judge.witness, lexicon, dev)),
         bare_words=packaging.bare_words_of(training),
     )
     if settings.audio:
-        manifest = _with_ear(manifest, student, settings.audio, training, dev, out, checkpoint)
-    _write_graphs(student, out)
+        manifest = _with_ear(
+            manifest, judge, lexicon, settings.audio, training, dev, out, checkpoint
+        )
+    _write_graphs(student, judge, out)
     notes = [f"Student: {settings.student}", *(f"Teacher: {each}" for each in settings.teachers)]
     if settings.audio:
         notes.append("From synthetic voices the audio branch can learn words, but not tone.")
     packaging.seal(out, manifest, training, notes)
-    return student
+    return lexicon, judge
 
 
 def _taught(
@@ -101,9 +103,29 @@ def _taught(
     return student
 
 
+def _revised(head: Head, lexicon: Lexicon, training: Sequence[Meeting], checkpoint: Path) -> Judge:
+    """The second stage, over the frozen student."""
+    ordinary = [meeting for meeting in training if not meeting.drill]
+    witness = Witness(head, lexicon([u.text for each in ordinary for u in each.utterances[::8]]))
+    rows = revising.read(witness, lexicon, ordinary, "Reading meetings")
+    torch.manual_seed(0)
+    judge = Judge(witness, rows.evidence).to(rows.evidence.device).eval()
+    stance, tags, drill = (
+        checkpoint.with_name(f"{part} {checkpoint.name}") for part in ("stance", "tag", "drill")
+    )
+    revising.learn_stances(judge, rows, stance)
+    revising.learn_tags(judge, rows, tags)
+    if drills := [meeting for meeting in training if meeting.drill and meeting.responses]:
+        drills += with_interludes(drills, ordinary)
+        drilled = revising.read(witness, lexicon, drills, "Reading drills")
+        revising.learn_drills(judge, drilled, rows, drill)
+    return judge
+
+
 def _with_ear(
     manifest: Manifest,
-    student: Learner,
+    judge: Judge,
+    lexicon: Lexicon,
     encoding: AudioEncoding,
     training: Sequence[Meeting],
     dev: Sequence[Meeting],
@@ -111,34 +133,31 @@ def _with_ear(
     checkpoint: Path,
 ) -> Manifest:
     heard, held_out = (
-        listen(student, list(filter(has_audio, split)), encoding) for split in (training, dev)
+        listen(lexicon, list(filter(has_audio, split)), encoding) for split in (training, dev)
     )
-    if heard is None or held_out is None:
+    if not (heard and held_out):
         raise UserError(
             "The train and dev splits both need short utterances with audio. Add some, or leave "
             "audio out with --modalities t."
         )
-    head, sounds = student.network.head, (encoding, heard.sounds.shape, float(heard.sounds.sum()))
-    ear = learn_to_hear(
-        head, heard, checkpoint_path(checkpoint.parent, "ear", (checkpoint.name, sounds), [])
-    )
-    share, thresholds = calibrate_ear(head, ear, held_out, manifest.thresholds)
-    write_graph(
-        out / AUDIO_FILE, ear, ear.hear_one, {"audio": heard.sounds[:2].cpu()}, {"audio": 0}
-    )
+    sounds = encoding, [float(each.sounds.sum()) for each in heard]
+    checkpoint = checkpoint_path(checkpoint.parent, "ear", (checkpoint.name, sounds), [])
+    ear = learn_to_hear(judge, lexicon, heard, checkpoint)
+    short_audio, thresholds = calibrate_ear(judge, ear, held_out, manifest.thresholds)
+    example = {"audio": heard[0].sounds[:2].cpu()}
+    write_graph(out / AUDIO_FILE, ear, ear.hear_one, example, {"audio": 0})
     return manifest.model_copy(
         update={
             "inputs": (*manifest.inputs, "audio"),
             "audio": encoding,
-            # Live utterances are timed with some margin.
-            "short_audio": ShortAudio(longest_seconds=SHORT_SECONDS + 0.2, share=share),
+            "short_audio": short_audio,
             "thresholds": thresholds,
         }
     )
 
 
-def _write_graphs(student: Learner, out: Path) -> None:
-    reader, head, tokenizer = student.network.reader, student.network.head, student.packer.tokenizer
+def _write_graphs(student: Learner, judge: Judge, out: Path) -> None:
+    reader, tokenizer = student.network.reader, student.packer.tokenizer
     tokenizer.save(str(out / TOKENIZER_FILE), pretty=False)
     tokens = torch.tensor([tokenizer.encode("I agree with that.").ids])
     write_graph(out / ENCODER_FILE, reader, reader.read_one, {"tokens": tokens}, {"tokens": 1})
@@ -147,5 +166,6 @@ def _write_graphs(student: Learner, out: Path) -> None:
         "features": torch.zeros(SLOTS, FEATURE_COUNT),
         "present": torch.ones(SLOTS, dtype=torch.bool),
         "candidates": torch.ones(SLOTS, dtype=torch.bool),
+        "memory": torch.zeros(MEMORY_ROWS, WIDTH + 1),
     }
-    write_graph(out / HEAD_FILE, head, head.judge_one, scene)
+    write_graph(out / HEAD_FILE, judge, judge.judge_one, scene)

@@ -26,6 +26,7 @@ from hearhear_export.pretrained import pretrained_tokenizer
 Moment = Literal["end", "complete", "hindsight"]
 """As the target ends, once what it may answer has ended too, or when importance is revised."""
 Indices = NDArray[np.int64]
+_MOMENTS: dict[Moment, float] = {"end": 0.3, "complete": 0.35, "hindsight": 0.35}
 
 
 class Stretch(NamedTuple):
@@ -37,6 +38,11 @@ class Stretch(NamedTuple):
     hindsight: Flags
     worded: Flags
     spelling: Spelling
+
+
+def any_moments(count: int, random: np.random.Generator) -> list[Moment]:
+    moments: list[Moment] = random.choice(list(_MOMENTS), count, p=list(_MOMENTS.values())).tolist()
+    return moments
 
 
 def _neighbours(track: Track, targets: Indices) -> tuple[Indices, Flags]:

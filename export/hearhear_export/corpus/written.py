@@ -1,4 +1,4 @@
-"""Composes short English training meetings from the phrases in written.toml."""
+"""Composes short English training meetings from the phrases in written.toml and drills.toml."""
 
 import random
 import re
@@ -18,14 +18,21 @@ from hearhear_export.corpus.layout import (
 )
 
 _MEETINGS = 200
-_DRILLS = 120
+_DRILLS = 300
 _EPISODES = 16
 
 
 def written_meetings() -> list[Meeting]:
-    text = files(__package__).joinpath("written.toml").read_text(encoding="utf-8")
-    phrases = tomllib.loads(text)
-    return [_Script(phrases, number).meeting() for number in range(_MEETINGS + _DRILLS)]
+    plain, more = _phrases("written.toml"), _phrases("drills.toml")
+    drilled = plain | {name: plain.get(name, []) + phrases for name, phrases in more.items()}
+    return [
+        _Script(plain if number < _MEETINGS else drilled, number).meeting()
+        for number in range(_MEETINGS + _DRILLS)
+    ]
+
+
+def _phrases(file: str) -> dict[str, list[str]]:
+    return tomllib.loads(files(__package__).joinpath(file).read_text(encoding="utf-8"))
 
 
 class _Script:
@@ -49,7 +56,13 @@ class _Script:
             self._question: 2,
             self._chatter: 3,
         }
-        for episode in self._random.choices(list(episodes), list(episodes.values()), k=_EPISODES):
+        if self._drill:
+            episodes |= {self._question: 3, self._aside: 3}
+            if self._random.random() < 0.6:
+                self._opening(self._people[0])
+        # Short drills, since a meeting's first minute must be judged well too.
+        count = self._random.randint(2, _EPISODES) if self._drill else _EPISODES
+        for episode in self._random.choices(list(episodes), list(episodes.values()), k=count):
             episode(self._random.choice(self._people))
         return Meeting(
             id=f"written-{self._number}",
@@ -84,7 +97,8 @@ class _Script:
     def _objection(self, speaker: str, proposal: Span) -> None:
         forms = ["{dissent}", "{dissent} {drawback}", "{hedge} {drawback}"] * 2 + ["{drawback}"]
         if self._drill:
-            forms += ["{refusal}", "{refusal}", "{doubt}", "{hedge}...", "{refusal} {drawback}"]
+            forms += ["{refusal}", "{refusal}", "{doubt}", "{doubt}", "{trailing}", "{trailing}"]
+            forms += ["{refusal} {drawback}", "{doubt} {drawback}"]
         objection = self._answer(speaker, proposal, "oppose", forms)
         roll = self._random.random()
         if roll < 0.2:
@@ -121,6 +135,16 @@ class _Script:
 
     def _chatter(self, speaker: str) -> None:
         self._say(speaker, "{chatter}", "social")
+
+    def _opening(self, speaker: str) -> None:
+        self._say(speaker, "{welcome}", "social")
+        for _ in range(self._random.randint(0, 2)):
+            self._say(speaker, "{agenda}", "inform")
+
+    def _aside(self, speaker: str) -> None:
+        self._say(speaker, self._random.choice(["{agenda}", "{undecided}", "{ramble}"]), "inform")
+        if self._random.random() < 0.3:
+            self._say(self._others(speaker, 1)[0], "{listening}", BACKCHANNEL)
 
     def _others(self, speaker: str, most: int) -> list[str]:
         others = [name for name in self._people if name != speaker]

@@ -51,7 +51,7 @@ def evaluate_bundle(
     if unknown := set(forms or ()) - trial.forms.keys():
         raise UserError(f"There is no form {min(unknown)!r}. Choose from {', '.join(trial.forms)}.")
     for meeting in meetings:
-        if primary_language(meeting.language) not in trial.bundle.languages:
+        if not trial.bundle.manifest.knows(primary_language(meeting.language)):
             raise UserError(
                 f"{meeting.id} is in {meeting.language!r}, which the bundle does not know. "
                 "Name another with --model."
@@ -100,6 +100,8 @@ class _Trial:
         return Models.load(self._folder)
 
     def _pairs(self, meetings: Sequence[Meeting]) -> Iterator[Section]:
+        if not self.bundle.manifest.labels:
+            return
         rows = []
         # The context recipe hears only short responses, and is measured here by its words.
         audio = self.bundle.audio if self.bundle.manifest.recipe == "paper" else None
@@ -122,12 +124,12 @@ class _Trial:
     def _transcript(self, meetings: Sequence[Meeting]) -> Iterator[Section]:
         title = "reference transcripts"
         labelled = _shown(filter(_is_labelled, meetings), title)
-        return _whole(title, ((each, play(self.bundle, each)) for each in labelled))
+        return self._whole(title, ((each, play(self.bundle, each)) for each in labelled))
 
     def _pauses(self, meetings: Sequence[Meeting]) -> Iterator[Section]:
         title = "cut at pauses without punctuation"
         recut = map(_as_heard, _shown(filter(_is_labelled, meetings), title))
-        return _whole(title, ((each, play(self.bundle, each)) for each in recut))
+        return self._whole(title, ((each, play(self.bundle, each)) for each in recut))
 
     def _audio(self, meetings: Sequence[Meeting]) -> Iterator[Section]:
         recorded = [each for each in meetings if all(person.audio for person in each.people)]
@@ -135,7 +137,7 @@ class _Trial:
             play_recordings(self._models.for_language(each.language), each)
             for each in _shown(recorded, "from audio")
         )
-        yield from _whole("from audio", runs)
+        yield from self._whole("from audio", runs)
         for section in self._transcript(recorded):
             yield section._replace(title=f"the recorded meetings' {section.title}")
 
@@ -151,19 +153,18 @@ class _Trial:
     def _gestures(self, meetings: Sequence[Meeting]) -> Iterator[Section]:
         filmed = _shown((each for each in meetings if each.gestures), "gestures")
         runs = [(each, play(self.bundle, each, seen=True)) for each in filmed]
-        yield from _whole("with head gestures", runs)
+        yield from self._whole("with head gestures", runs)
         if table := stacked([_silent_outcomes(*run) for run in runs]):
             yield _section("silent stances", _silent_figures, table)
 
-
-def _whole(title: str, runs: Iterable[tuple[Meeting, list[Event]]]) -> Iterator[Section]:
-    tables = [(*outcomes(each, log), baselines.brevity_outcomes(each)) for each, log in runs]
-    stances, worths, brevity = (stacked([each[at] for each in tables]) for at in range(3))
-    if stances:
-        yield _section(f"{title}: stances", stance_figures, stances, brevity)
-    if worths:
-        longest = baselines.longest_first(worths)
-        yield _section(f"{title}: importance", importance_figures, worths, longest)
+    def _whole(self, title: str, runs: Iterable[tuple[Meeting, list[Event]]]) -> Iterator[Section]:
+        tables = [(*outcomes(each, log), baselines.brevity_outcomes(each)) for each, log in runs]
+        stances, worths, brevity = (stacked([each[at] for each in tables]) for at in range(3))
+        if stances and self.bundle.manifest.labels:  # or else they are borrowed
+            yield _section(f"{title}: stances", stance_figures, stances, brevity)
+        if worths:
+            longest = baselines.longest_first(worths)
+            yield _section(f"{title}: importance", importance_figures, worths, longest)
 
 
 def _as_heard(meeting: Meeting) -> Meeting:

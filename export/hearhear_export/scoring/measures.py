@@ -77,7 +77,9 @@ def importance_figures(table: Table) -> Figures:
     }
     for column, tag in enumerate(TAGS):
         if table["true_tags"][:, column].any():
-            figures[f"{tag} precision"] = share(table["true_tags"][table["tag"] == tag, column])
+            true, called = table["true_tags"][:, column], table["tag"] == tag
+            figures[f"{tag} precision"] = share(true[called])
+            figures[f"{tag} recall"] = share(called[true])
     return figures
 
 

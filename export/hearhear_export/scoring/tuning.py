@@ -1,6 +1,7 @@
 """Chooses thresholds on the dev meetings."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -16,11 +17,14 @@ from hearhear_export.scoring.outcomes import Table
 _GRID: list[float] = np.arange(0.2, 0.96, 0.01).round(2).tolist()
 _MIDDLE_FIRST = sorted(_GRID, key=lambda threshold: abs(threshold - 0.5))  # settles ties
 # A little inside the limits that we hold to (25%, 15%, 3%, 75%, 10%), since meetings differ.
-_MOST_BACKCHANNELS_SUPPORTING = 0.23
-_MOST_TALK_SUPPORTING = 0.14
-_MOST_TALK_OPPOSING = 0.027
-_LEAST_GIVEN_A_STATEMENT = 0.77
+MOST_BACKCHANNELS_SUPPORTING = 0.23
+MOST_TALK_SUPPORTING = 0.14
+MOST_TALK_OPPOSING = 0.027
+_LEAST_GIVEN_A_STATEMENT = 0.8
 _MOST_OVERTURNED = 0.07
+_SURENESS = 0.95, 0.9, 0.8, 0.7  # no lower, since real voices mislead more than synthetic ones
+_EARLY_MARGINS = 0.2, 0.1, 0.05, 0.02, 0.0
+_FEWEST_TAGS = 5
 _FEWEST_EARLY = 10  # fewer say nothing about how often they are overturned
 
 
@@ -35,10 +39,10 @@ def labelled(table: Table, thresholds: Thresholds) -> Table:
 
 def stance_thresholds(tables: Sequence[Table]) -> Thresholds:
     """The best mean F1 that keeps false alarms within their limits in every table."""
-    support_limits = {BACKCHANNEL: _MOST_BACKCHANNELS_SUPPORTING, "talk": _MOST_TALK_SUPPORTING}
+    support_limits = {BACKCHANNEL: MOST_BACKCHANNELS_SUPPORTING, "talk": MOST_TALK_SUPPORTING}
     thresholds = Thresholds(
         support=_best_within(tables, "support", support_limits),
-        oppose=_best_within(tables, "oppose", {"talk": _MOST_TALK_OPPOSING}),
+        oppose=_best_within(tables, "oppose", {"talk": MOST_TALK_OPPOSING}),
     )
     for link in _GRID[::-5]:
         choosy = thresholds.model_copy(update={"link": link})
@@ -52,7 +56,7 @@ def _coverage(table: Table) -> float:
 
 
 def with_importance(thresholds: Thresholds, table: Table) -> Thresholds:
-    important = _best_f1(table["score"], table["important"])
+    important = best_f1(table["score"], table["important"])
     flagged = table["score"] >= important
     tags = {
         tag: _most_precise(table["tags"][flagged, column], table["true_tags"][flagged, column])
@@ -63,37 +67,52 @@ def with_importance(thresholds: Thresholds, table: Table) -> Thresholds:
 
 
 def with_early(
-    thresholds: Thresholds, early: NDArray[Any], final: NDArray[Any], commonness: NDArray[Any]
-) -> Thresholds:
-    """The rows of `early` and `final` are chances of support and of opposition."""
+    thresholds: Thresholds,
+    early: NDArray[Any],
+    final: NDArray[Any],
+    sure: NDArray[Any],
+    commonness: NDArray[Any],
+) -> tuple[float, Thresholds]:
+    """How sure of the words sound must be, and of the side, for the most early stances.
+
+    The rows of `early` and `final` are chances of support and of opposition.
+    """
     guessed, settled = (
         np.array([thresholds.label(*row) for row in chances.tolist()]) for chances in (early, final)
     )
-    lowest: dict[str, float | None] = {}
-    for column, label in enumerate(LABELS[:2]):
-        lowest[f"early_{label}"] = None
-        for threshold in _GRID:
-            shown = (guessed == label) & (early[:, column] >= threshold)
-            overturned = commonness[shown & (settled != label)].sum()
-            if (
-                shown.sum() >= _FEWEST_EARLY
-                and overturned <= _MOST_OVERTURNED * commonness[shown].sum()
-            ):
-                lowest[f"early_{label}"] = threshold
-                break
-    return thresholds.model_copy(update=lowest)
+
+    # One margin serves both sides, since short objections are too few to set their own.
+    lead = np.where(
+        guessed == "support", early[:, 0] - thresholds.support, early[:, 1] - thresholds.oppose
+    )
+
+    def count_shown(choice: tuple[float, float]) -> float:
+        shown = (guessed != "neutral") & (sure >= choice[0]) & (lead >= choice[1])
+        count, overturned = commonness[shown].sum(), commonness[shown & (settled != guessed)].sum()
+        return (
+            count if shown.sum() >= _FEWEST_EARLY and overturned <= _MOST_OVERTURNED * count else 0
+        )
+
+    least, margin = best = max(product(_SURENESS, _EARLY_MARGINS), key=count_shown)
+    if not count_shown(best):
+        return 1, thresholds
+    sides = {"early_support": thresholds.support, "early_oppose": thresholds.oppose}
+    return least, thresholds.model_copy(update={k: round(v + margin, 2) for k, v in sides.items()})
 
 
-def _best_f1(scores: NDArray[Any], truth: Flags) -> float:
+def best_f1(scores: NDArray[Any], truth: Flags) -> float:
     return max(_MIDDLE_FIRST, key=lambda threshold: f1(scores >= threshold, truth))
 
 
 def _most_precise(scores: NDArray[Any], truth: Flags) -> float:
-    """The best F0.5, since a wrong tag misleads more than a missing one."""
+    """The best F0.5 at which most tags are right, since a wrong one misleads more than none."""
 
     def merit(threshold: float) -> float:
         called = scores >= threshold
-        return float((called & truth).sum() / (called.sum() + truth.sum() / 4))
+        right = int((called & truth).sum())
+        if right < max(_FEWEST_TAGS, called.sum() / 2):
+            return 0
+        return float(right / (called.sum() + truth.sum() / 4))
 
     return max(_MIDDLE_FIRST, key=merit)
 

@@ -16,6 +16,7 @@ from hearhear.bundles.manifest import (
 from hearhear.events import Evidence
 from hearhear.meeting.features import AFTER, BEFORE, SLOTS, TARGET, Slots, candidates, relate
 from hearhear.meeting.judge import Judgement
+from hearhear.meeting.memory import Memory
 from hearhear.meeting.timeline import Scene, Turn
 from hearhear.models.runtime import open_session
 from hearhear.signals import Vectors
@@ -33,11 +34,13 @@ class ContextModel:
         self._wordless = np.zeros(self._head.get_inputs()[0].shape[-1], np.float32)
 
     def judge(self, scene: Scene) -> Judgement:
-        if not scene.target.text and not self._hears(scene.target):
+        words, tone = self._sense(scene.target)
+        if words is None:
             return Judgement()
         turns = _row(scene)
-        outputs = self._run(turns, scene.hindsight)
-        p_support, p_oppose, _ = outputs["stance"].tolist()
+        outputs = self._run(scene, turns, words)
+        odds = outputs["stance"] * np.exp(tone)
+        p_support, p_oppose, _ = (odds / odds.sum()).tolist()
         return Judgement(
             statement=turns[int(outputs["link"].argmax())] if scene.candidates else None,
             p_support=p_support,
@@ -52,22 +55,33 @@ class ContextModel:
         turns = _row(scene)
         if statement not in turns:
             turns[0] = statement
-        slot = turns.index(statement)
-        p_support, p_oppose, _ = self._run(turns, scene.hindsight)["pair"][slot].tolist()
+        chances = self._run(scene, turns, self._read(scene.target))["pair"]
+        p_support, p_oppose, _ = chances[turns.index(statement)].tolist()
         return Judgement(statement, p_support, p_oppose, self._evidence(scene.target))
 
-    def _run(self, turns: list[Turn], hindsight: bool) -> dict[str, Vectors]:
+    def _run(self, scene: Scene, turns: list[Turn], target: Vectors) -> dict[str, Vectors]:
         slots = _slots(turns)
-        vectors = [self._read(turn) for turn in turns]
-        vectors[TARGET] = self._with_sound(turns[TARGET], vectors[TARGET])
+        vectors = np.stack([self._read(turn) for turn in turns])
+        vectors[TARGET] = target
         inputs = {
-            "vectors": np.stack(vectors),
-            "features": relate(slots, np.array(hindsight)),
+            "vectors": vectors,
+            "features": relate(slots, np.array(scene.hindsight)),
             "present": slots.present,
             "candidates": candidates(slots),
+            "memory": self._recall(scene),
         }
         names = [output.name for output in self._head.get_outputs()]
         return dict(zip(names, self._head.run(names, inputs), strict=True))
+
+    def _recall(self, scene: Scene) -> Vectors:
+        """The meeting as it was when the target closed. From then on the target is part of it."""
+        turn, key = scene.target, (self, Memory)
+        if key not in turn.encodings:
+            memory = scene.memories.setdefault(self, Memory(len(self._wordless)))
+            turn.encodings[key] = memory.recall(turn.speaker)
+            if turn.final:
+                memory.add(turn.speaker, self._read(turn))
+        return turn.encodings[key]
 
     def _read(self, turn: Turn) -> Vectors:
         if not turn.text:
@@ -83,12 +97,14 @@ class ContextModel:
             return False
         return turn.end - turn.start <= limits.longest_seconds
 
-    def _with_sound(self, turn: Turn, words: Vectors) -> Vectors:
-        if not (self._ear and self._manifest.short_audio and self._hears(turn)):
-            return words
-        sound: Vectors = self._ear.run(None, {"audio": turn.audio})[0]
-        share = self._manifest.short_audio.share if turn.text else 1
-        return share * sound + (1 - share) * words
+    def _sense(self, turn: Turn) -> tuple[Vectors | None, Vectors | float]:
+        """The vector of its words, read or else surely heard, and its tone in log odds."""
+        words = self._read(turn) if turn.text else None
+        limits = self._manifest.short_audio
+        if not (self._ear and limits and self._hears(turn)):
+            return words, 0
+        heard, sure, tone = self._ear.run(["vector", "sure", "tone"], {"audio": turn.audio})
+        return heard if words is None and sure >= limits.sure else words, limits.share * tone
 
     def _evidence(self, turn: Turn) -> tuple[Evidence, ...]:
         used: dict[Evidence, object] = {
