@@ -195,9 +195,11 @@ def front(rooms: int = 50, seconds: int = 20, sample_seconds: int = 40) -> None:
             serve = asyncio.create_task(server.serve([listener]))
             spawn = multiprocessing.get_context("spawn")
             ready, sent = spawn.Event(), spawn.Value("q", 0, lock=False)
-            pages = spawn.Process(target=_subscribe, args=(url, token, rooms, ready, sent))
+            pages = spawn.Process(
+                target=_subscribe, args=(url, token, rooms, ready, sent), daemon=True
+            )
             pages.start()
-            await asyncio.to_thread(ready.wait)
+            assert await asyncio.to_thread(ready.wait, rooms), "the pages did not all subscribe"
             await asyncio.sleep(1)
             cpu, before = time.process_time(), sent.value
             await asyncio.sleep(seconds)

@@ -16,6 +16,7 @@ from hearhear.bench.processes import HEARHEAR, serving
 from hearhear.signals import SAMPLE_RATE
 
 _SETTLING_SECONDS = 3
+_IDLE_SECONDS = 10
 _HISS = 15  # about 67 dB under full scale
 
 
@@ -39,8 +40,14 @@ def main(people: int = 4, seconds: int = 20, camera: Path | None = None) -> None
             before = server.cpu_seconds
             time.sleep(seconds)
             share = (server.cpu_seconds - before) / seconds
-            feed.terminate()
-    print(f"{people} silent people: {share:.1%} of a core, {share / people:.2%} each")
+            feed.communicate()
+            before = server.cpu_seconds
+            time.sleep(_IDLE_SECONDS)
+            idle = (server.cpu_seconds - before) / _IDLE_SECONDS
+    print(
+        f"{people} silent people: {share:.1%} of a core, of which the idle server takes "
+        f"{idle:.1%}, so {(share - idle) / people:.2%} each"
+    )
 
 
 if __name__ == "__main__":

@@ -56,7 +56,8 @@ async def take_seat(consent: Consent, visitor: Invitee, server: Server) -> NewSe
     await running.session.record(seat.name, seat.id if consent.recording else None)
     if was_recorded and not consent.recording:
         await to_thread(server.catalogue.erase_media, seat)
-    server.gate.note_revocation()  # of the earlier token
+    if consent.earlier_token:  # every socket on the server then checks its own token again
+        server.gate.note_revocation()
     return NewSeat(**dict(_info(server, seat, meeting)), token=token)
 
 
