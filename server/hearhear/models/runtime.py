@@ -1,6 +1,7 @@
 """How every ONNX graph is opened."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime
@@ -21,7 +22,7 @@ def open_session(path: Path, device: DeviceName = "cpu") -> onnxruntime.Inferenc
     # No two inputs are the same length, so planned and pooled memory would only pile up.
     options.enable_mem_pattern = False
     options.enable_cpu_mem_arena = False
-    build = np.show_config("dicts")  # type: ignore[call-arg, func-returns-value]
+    build: Any = np.show_config("dicts")  # type: ignore[call-arg, func-returns-value]
     # On x86 without VNNI, int8 products overflow unless this is set. With it, they take double.
     if _VNNI not in build["SIMD Extensions"].get("found", ()):
         options.add_session_config_entry("session.x64quantprecision", "1")
