@@ -125,9 +125,11 @@ def test_a_short_decision_is_flagged_and_a_long_ramble_is_not(talk):
         ("Hi, folks. We must get four matters decided before lunch.", None),
         ("Welcome. This session covers the roof, the drains and the rent.", None),
         ("Last winter we burned nine hundred litres of oil.", None),
+        ("Cheers, folks, see you after the holidays.", None),
         (PROPOSAL, "proposal"),
         ("Good, that's decided, we keep the chimney.", "decision"),
         ("Nadia will ring the builder on Monday.", "action"),
+        ("Wim will measure the cellar.", "action"),
     ],
 )
 def test_only_what_is_proposed_decided_or_assigned_is_tagged(talk, words, tag):

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from hearhear.events import Gesture
+from hearhear.meeting.judge import Thresholds
 from hearhear.meeting.observations import Sound, Speech
 from tests.meeting.talk import Talk
 
@@ -62,6 +63,12 @@ def test_sound_gives_an_early_stance_that_the_words_settle(talk, words, label):
 def test_sound_that_comes_after_the_words_changes_nothing(talk):
     talk.tell(ana_closes(), Speech("b", "Ben", 6, 7, "no", final=True))
     assert talk.tell(Sound("b", "Ben", 6, 7, SOUND)) == []
+
+
+def test_an_objection_must_be_likelier_than_support():
+    thresholds = Thresholds(support=0.65, oppose=0.25)
+    labels = [thresholds.label(*chances) for chances in [(0.2, 0.3), (0.6, 0.3), (0.7, 0.3)]]
+    assert labels == ["oppose", "neutral", "support"]
 
 
 def test_ordinary_talk_gets_no_stance(talk):

@@ -40,15 +40,17 @@ _LIVE_VIEWS: tuple[_View, ...] = (
     ("pauses", "bare"),
     ("fragments", "recognised"),
 )
-_MASSES = {"support": 0.5, "oppose": 0.2, "neutral": 0.4, BACKCHANNEL: 0.15, "talk": 0.1}
-_ROLES = tuple(_MASSES)
+_ROLES = *LABELS, BACKCHANNEL, "talk"
 _SUPPORT, _OPPOSE, _NEUTRAL, _BACKCHANNEL, _TALK = range(len(_ROLES))
+_BACKCHANNEL_MASS, _TALK_MASS = 0.22, 0.15  # before prices, against about 1 for the labels
+_LOG_PRICES = (0, -1, 0, 0, -1), (0, 0.3, 0, 1.5, 1.5)  # the least and the most, by role
 _TALK_READ = 0.3  # of the talk that has no votes to learn from
 _BATCH = 256
 _MOST_STEPS = 1000
-_DRILL_STEPS = 2500
+_DRILL_STEPS = 3500
+_DRILL_MARGIN = 2  # objections are rare, so calibration will take about this off their log odds
 # What a changed answer on ordinary meetings costs, against a wrong one in a drill.
-_STANCE_HELD, _WORTH_HELD = 4, 16
+_HELD, _IMPORTANCE_HELD = 4, 16
 
 
 class Rows(NamedTuple):
@@ -95,8 +97,8 @@ def read(witness: Witness, lexicon: Lexicon, meetings: Sequence[Meeting], title:
 def learn_stances(judge: Judge, rows: Rows, checkpoint: Path) -> None:
     """It aims at accuracy on labelled responses, at a price for each kind of false alarm.
 
-    Groups differ in how they label, so each has its own prices, which move until its false alarms
-    are at their limits. The memory lets the judge tell what sort of meeting it is in.
+    Groups differ in how they label, so each has its own prices, which move within bounds until its
+    false alarms are at their limits. The memory tells the judge what sort of meeting it is in.
     """
     prices = nn.Parameter(rows.weight.new_zeros(int(rows.group.max()) + 1, len(_ROLES)))
     draws = _draws(_stance_chances(rows), _steps(rows, _MOST_STEPS))
@@ -104,8 +106,7 @@ def learn_stances(judge: Judge, rows: Rows, checkpoint: Path) -> None:
     def loss_of(batch: Rows) -> Tensor:
         logits = batch.evidence[:, STANCE] + judge.stance(batch.evidence[:, SUMMARY])
         with torch.no_grad():
-            prices[:, _OPPOSE].clamp_(-1, 1.5)
-            prices[:, _BACKCHANNEL:].clamp_(-1, 1.5)
+            prices.clamp_(*prices.new_tensor(_LOG_PRICES))
             called = (logits.mean(0).softmax(-1) > 0.5).float()
         own, talk = prices[batch.group], batch.role == _TALK
         excess = (
@@ -135,7 +136,7 @@ def learn_tags(judge: Judge, rows: Rows, checkpoint: Path) -> None:
 
     def loss_of(batch: Rows) -> Tensor:
         logits = batch.evidence[:, TAGGED] + judge.tags(batch.evidence[:, SUMMARY])
-        return _worth_loss(logits, batch.worth[:, 1:]).mean()
+        return _worth_loss(logits, batch.worth[:, 1:]).sum(-1).mean()
 
     optimizer = torch.optim.AdamW(judge.tags.parameters(), 1e-3, weight_decay=0.1, fused=True)
     fit(judge.tags, optimizer, lambda step: rows.at(draws[step]), loss_of, len(draws), checkpoint)
@@ -164,11 +165,13 @@ def learn_drills(judge: Judge, drills: Rows, ordinary: Rows, checkpoint: Path) -
             before = judge.undrilled(evidence)
         after = before + drill(evidence)
         taught, kept = after[:, :half], after[:, half:]
-        wrong = _stance_loss(taught[..., STANCE], batch.role) * batch.weight
-        wrong = wrong + _worth_loss(taught[..., WORTH], batch.worth)
+        handicap = _DRILL_MARGIN * (batch.role == _OPPOSE)[:, None] * before.new_tensor([0, 1, 0])
+        wrong = _stance_loss(taught[..., STANCE] - handicap, batch.role) * batch.weight
+        wrong = wrong + _worth_loss(taught[..., WORTH], batch.worth).sum(-1)
         stance = -(before[half:, STANCE].softmax(-1) * kept[..., STANCE].log_softmax(-1)).sum(-1)
         worth = _worth_loss(kept[..., WORTH], before[half:, WORTH].sigmoid())
-        loss: Tensor = wrong.mean() + (_STANCE_HELD * stance + _WORTH_HELD * worth).mean()
+        moved = _HELD * (stance + worth[..., 1:].sum(-1)) + _IMPORTANCE_HELD * worth[..., 0]
+        loss: Tensor = wrong.mean() + moved.mean()
         return loss
 
     optimizer = torch.optim.AdamW(drill.parameters(), 1e-3, weight_decay=0.1, fused=True)
@@ -176,11 +179,14 @@ def learn_drills(judge: Judge, drills: Rows, ordinary: Rows, checkpoint: Path) -
 
 
 def _stance_chances(rows: Rows) -> Tensor:
-    """Within each group, each role has its mass, however rare it is there."""
-    cell = rows.group * len(_ROLES) + rows.role
-    masses = rows.weight.new_tensor(list(_MASSES.values()))[rows.role]
-    sizes = rows.group.bincount(rows.weight)[rows.group]
-    return rows.weight / cell.bincount(rows.weight)[cell].clamp(min=1) * masses * sizes
+    """Within each group, a label weighs as the root of its share, so that rare ones are learnt."""
+    cell, cells = rows.group * len(_ROLES) + rows.role, (int(rows.group.max()) + 1) * len(_ROLES)
+    counts = cell.bincount(rows.weight, cells).reshape(-1, len(_ROLES))
+    labelled = counts[:, : len(LABELS)]
+    masses = (counts / labelled.sum(1, keepdim=True).clamp(min=1)).sqrt()
+    masses[:, _BACKCHANNEL], masses[:, _TALK] = _BACKCHANNEL_MASS, _TALK_MASS
+    each = masses / counts.clamp(min=1) * counts.sum(1, keepdim=True)
+    return rows.weight * each.flatten()[cell]
 
 
 def _steps(rows: Rows, most: int) -> int:
@@ -200,4 +206,4 @@ def _stance_loss(logits: Tensor, role: Tensor) -> Tensor:
 def _worth_loss(logits: Tensor, truth: Tensor) -> Tensor:
     truth = truth.expand_as(logits)
     losses = functional.binary_cross_entropy_with_logits(logits, truth, reduction="none")
-    return (losses * (truth != UNKNOWN)).sum(-1)
+    return losses * (truth != UNKNOWN)

@@ -64,6 +64,8 @@ class _Script:
         count = self._random.randint(2, _EPISODES) if self._drill else _EPISODES
         for episode in self._random.choices(list(episodes), list(episodes.values()), k=count):
             episode(self._random.choice(self._people))
+        if self._drill:
+            self._closing(self._people[0])
         return Meeting(
             id=f"written-{self._number}",
             source="written",
@@ -140,6 +142,18 @@ class _Script:
         self._say(speaker, "{welcome}", "social")
         for _ in range(self._random.randint(0, 2)):
             self._say(speaker, "{agenda}", "inform")
+
+    def _closing(self, speaker: str) -> None:
+        if self._random.random() < 0.5:
+            self._say(speaker, "{undecided}", "inform")
+        for _ in range(self._random.randint(0, 3)):
+            self._say(speaker, "{assignment}", "inform", important=True, tag="action")
+            if self._random.random() < 0.4:
+                self._say(
+                    speaker, "And {errand} {deadline}.", "inform", important=True, tag="action"
+                )
+        for _ in range(self._random.randint(1, 2)):
+            self._say(speaker, "{farewell}", "social")
 
     def _aside(self, speaker: str) -> None:
         self._say(speaker, self._random.choice(["{agenda}", "{undecided}", "{ramble}"]), "inform")

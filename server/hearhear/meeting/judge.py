@@ -36,7 +36,7 @@ class Thresholds(BaseModel):
     tags: dict[Tag, float] = {}
 
     def label(self, p_support: float, p_oppose: float) -> Label:
-        if p_oppose >= self.oppose and p_oppose * self.support > p_support * self.oppose:
+        if p_oppose >= self.oppose and p_oppose > p_support:
             return "oppose"
         return "support" if p_support >= self.support else "neutral"
 
