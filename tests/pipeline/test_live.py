@@ -1,17 +1,21 @@
 """The live pipeline's own ways: partial captions, shedding, and outliving a fault."""
 
+import re
 from dataclasses import replace
 from threading import Event, Semaphore
 
+import jiwer
 import numpy as np
 import pytest
 from scipy.ndimage import maximum_filter1d
+from whisper_normalizer.english import EnglishTextNormalizer
 
 from hearhear.audio.voice import FRAME_SAMPLES
 from hearhear.pipeline import Pipeline, Resume
 from hearhear.pipeline.workers import HUNG_SECONDS, Workers
 from hearhear.signals import SAMPLE_RATE
-from tests.scenes import AGREEMENT, latest, line, scene, words_by_speaker
+from hearhear.sources.media import read_audio
+from tests.scenes import AGREEMENT, ROOT, latest, scene, words_by_speaker
 
 
 def hear(pipeline, microphones):
@@ -39,16 +43,18 @@ def test_captions_grow_while_a_person_speaks(models):
 
 
 def test_a_three_minute_monologue_keeps_giving_captions_and_each_word_once(models):
-    without_pauses = np.concatenate([_unbroken(line(name)) for name in ("proposal", "agree")])
-    times = 180 * SAMPLE_RATE // len(without_pauses) + 1
-    talk = np.pad(np.tile(without_pauses, times), SAMPLE_RATE)
-    events = run(models, {"Ana": talk[: len(talk) // FRAME_SAMPLES * FRAME_SAMPLES]})
+    demo = ROOT / "demo"
+    without_pauses = _unbroken(sum(map(read_audio, demo.glob("*.opus"))))
+    talk = np.pad(np.tile(without_pauses, 2), SAMPLE_RATE)
+    assert len(talk) > 180 * SAMPLE_RATE
+    events = run(models, {"Ana": talk})
     finals = [u for u in latest(events, "utterance") if u["text"]]
     assert max(np.diff([1, *(final["end"] for final in finals)])) < 15.5
     assert len(partials(events)) > len(finals)
-    said = words_by_speaker(events)["Ana"]
-    for word in "launch", "september", "battery", "agree", "idea":
-        assert said.count(word) == pytest.approx(times, abs=1)  # a cut can fall within a word
+    script = re.sub(r"(?m)^\w+:", "", (demo / "script.txt").read_text()) * 2
+    heard = " ".join(final["text"] for final in finals)
+    counts = jiwer.process_words(*map(EnglishTextNormalizer(), (script, heard)))
+    assert max(counts.insertions, counts.deletions) < 0.02 * counts.hits
 
 
 def _unbroken(samples):

@@ -14,6 +14,7 @@ from hearhear.pipeline.captions import caption
 from hearhear.pipeline.load import Load
 from hearhear.pipeline.models import Models
 from hearhear.pipeline.pending import Pending, known
+from hearhear.pipeline.rereading import read_fully
 from hearhear.pipeline.workers import Jobs, Priority
 from hearhear.signals import Picture, Vectors
 
@@ -24,8 +25,7 @@ _PATIENCE = 0.05  # for each second of its length, so that a short response pass
 _PICTURE_SECONDS = 1
 _CONTEXT_SECONDS = 2  # after a shorter pause, a speaker is often still in the same sentence
 _CONTEXT_TOKENS = 24
-_FRAGMENT_SECONDS = 4  # a longer utterance is its own context
-_PHRASE_TOKENS = 3
+_PHRASE_TOKENS = 3  # a lone word is no help, and makes Whisper skip its repeat
 _VOCABULARY_TOKENS = 150  # Whisper was trained on prompts of up to 223
 
 
@@ -35,10 +35,8 @@ class _Ending:
     doubt: float
     reading: Future[Reading]
 
-    def context_for(self, clip: Clip) -> tuple[int, ...]:
-        """Whisper skips words that repeat its prompt, so it gets one only where that helps."""
-        is_fragment = clip.end - clip.start < _FRAGMENT_SECONDS
-        if clip.start - self.time > _CONTEXT_SECONDS or not is_fragment or self.reading.exception():
+    def context_at(self, start: float) -> tuple[int, ...]:
+        if start - self.time > _CONTEXT_SECONDS or self.reading.exception():
             return ()
         reading = self.reading.result()
         is_phrase = reading.finished and len(reading.tokens) >= _PHRASE_TOKENS
@@ -136,9 +134,10 @@ class SpeechWork:
         previous, guess = self._previous, self._guess
 
         def read() -> Reading:
-            said = previous.context_for(clip) if previous else ()
+            said = previous.context_at(clip.start) if previous else ()
             context = [*self._vocabulary[:_VOCABULARY_TOKENS], *said[-_CONTEXT_TOKENS:]]
-            return self._models.reader(live=self._jobs.live)(Request(clip.samples, context, guess))
+            reader = self._models.reader(live=self._jobs.live)
+            return read_fully(reader, Request(clip.samples, context, guess))
 
         self._read_samples, self._read_seconds = len(clip.samples), clip.end - clip.start
         self._reading = self._jobs.submit(
