@@ -59,9 +59,10 @@ def play_recordings(models: Models, meeting: Meeting) -> tuple[Meeting, list[eve
                 write_flac(recording(person.audio), Path(folder, f"{stem}.flac"))
         log = list(replay(Path(folder), models))
     finder, heard = Finder(meeting.utterances), []
+    speakers = {stem: person.name for stem, person in names.items()}
     for caption in _captions(log):
         said = Utterance(
-            speaker=names[caption.speaker].name,
+            speaker=speakers.get(caption.speaker, events.UNKNOWN_SPEAKER),
             start=caption.start,
             end=caption.end,
             text=caption.text,
