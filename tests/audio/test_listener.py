@@ -144,6 +144,14 @@ def test_two_people_who_answer_at_once_keep_their_own_voices(lines):
     assert {clip.speaker for clip, _ in clips if clip.start > 6.5} == {"Ana", "Ben"}
 
 
+def test_backchannels_over_someones_talk_do_not_make_that_talk_nobodys():
+    talk = [("Ana", start, "proposal") for start in (0.5, 7, 13.5, 20)]
+    over = [("Ben", start + 1, "no") for _, start, _ in talk[:3]]
+    microphones = scene(*talk, *over, seconds=26, leak_db=-20)
+    microphones["Ben"] *= gain(3)
+    assert {clip.speaker for clip, _ in closed_clips(microphones)} == {"Ana", "Ben"}
+
+
 def test_leaving_closes_what_the_person_was_saying_and_leaves_the_others():
     listener = Listener()
     listener.add("Ana")

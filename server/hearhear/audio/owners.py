@@ -61,6 +61,12 @@ class Microphone:
     def is_shared(self) -> bool:
         return self.is_open and self.told is not None and self.told.speaker == UNKNOWN_SPEAKER
 
+    def speaks_during(self, clip: Clip) -> bool:
+        told = self.told
+        if told is None or told.speaker == UNKNOWN_SPEAKER or told.stage == "withdrawn":
+            return False
+        return self.is_open or told.end > clip.start
+
     def usual_lead(self, other: "Microphone") -> float:
         """By how many decibels its own utterances are louder here than there."""
         return median(self.leads[other.name] or [float("-inf")])
@@ -97,8 +103,8 @@ class Owners:
         """Give the clip its id and speaker."""
         for other in others if clip.stage == "closed" else ():
             said, heard = _frames(clip, own, other, time)
-            # A muted microphone says nothing of how well it would have heard.
-            if said and any(frame.level > GATED_DB for frame in heard):
+            # One that is muted, or has a voice of its own, says nothing of how well it hears.
+            if any(frame.level > GATED_DB for frame in heard) and not other.speaks_during(clip):
                 own.leads[other.name].append(_lead(said, heard))
         if own.is_shared:
             yield from self._tell(own, clip, UNKNOWN_SPEAKER)
