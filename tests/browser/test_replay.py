@@ -83,7 +83,7 @@ def test_the_panels_the_sound_and_the_picture_follow_the_playhead(server, browse
 
     page.get_by_label("Highlights only").uncheck()
     page.get_by_label("Speed").select_option("0.75")
-    page.locator(".timeline path.oppose").click()
+    page.locator(".timeline path.oppose").click(position={"x": 5, "y": 3})  # the first mark
     page.wait_for_function(
         "() => !sound.paused && 8.5 < sound.currentTime && sound.currentTime < 12"
     )

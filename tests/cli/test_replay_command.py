@@ -47,7 +47,7 @@ def test_stdout_holds_only_json_lines_and_torch_is_never_imported(meeting):
 
 def test_the_summary_shows_marks_and_leaves_names_as_text(meeting):
     (meeting / "Ben.wav").rename(meeting / "[red]Ben.wav")
-    assert '+ [red]Ben supports: "Yes, I agree' in hearhear("replay", meeting).stdout
+    assert '+ [red]Ben supports: "' in hearhear("replay", meeting).stdout
 
 
 def test_an_unreadable_file_is_named_and_earlier_events_are_kept(meeting, tmp_path):

@@ -162,6 +162,8 @@ class Meeting:
             return []
         if response and response.start < statement.start:
             return []
+        if not all(turn.final for turn in (statement, response or statement)):
+            return []  # it may yet be withdrawn
         stance = Stance(
             id=word.response or f"vote-{word.statement}-{word.speaker}",
             speaker=word.speaker,
