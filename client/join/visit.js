@@ -49,8 +49,9 @@ export class Visit {
       );
     // A duplicated tab has the same seat, and the two would hang up on each other for ever.
     const hold = () => /** @type {Promise<Farewell>} */ (new Promise(() => {}));
+    // A token may begin with a hyphen, and a lock's name may not.
     const displaced = navigator.locks
-      .request(this.#api.token, { steal: true }, hold)
+      .request(`seat ${this.#api.token}`, { steal: true }, hold)
       .catch(() => REMOVED);
     try {
       return await Promise.race([sending, displaced, this.#listen(signal)]);

@@ -203,6 +203,12 @@ def test_someone_with_no_camera_can_join(server, browsers):
     room.wait_for("seat", connection="connected", camera=False)
 
 
+def test_a_seat_whose_token_begins_with_a_hyphen_can_join(server, browsers, monkeypatch):
+    monkeypatch.setattr("hearhear.web.routes.seats.new_token", lambda: "-" + "a" * 23)
+    page = join(browsers.page(invite(server.room())), "Ana")
+    assert page.evaluate("Object.values(localStorage).join()").count("-aaa") == 1
+
+
 def test_a_revoked_invite_says_so(server, browsers):
     room = server.room()
     server.ok("POST", f"{room.path}/links/invite")
