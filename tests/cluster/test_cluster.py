@@ -67,7 +67,8 @@ def feed(folder, server, rooms):
 
 def labels(events):
     stances = [each for each in latest(events, "stance") if each["label"] != "neutral"]
-    return sorted((each["speaker"], each["label"]) for each in stances)
+    # A pause of about 300 ms may or may not part one answer into two.
+    return {(each["speaker"], each["label"]) for each in stances}
 
 
 @needs("ip")
