@@ -3,18 +3,13 @@
 import os
 import sys
 from collections.abc import Callable
-from typing import Annotated
-
-from typer import Option
 
 from hearhear.cli import network, options
 from hearhear.errors import UserError
 
 
 def doctor(
-    host: Annotated[
-        str | None, Option(help="The address to listen on.", show_default="127.0.0.1")
-    ] = None,
+    host: network.Host = None,
     port: options.Port = options.DEFAULT_PORT,
     data: options.Data = options.DEFAULT_DATA,
     model: options.Model = None,
@@ -36,8 +31,7 @@ def doctor(
 
     from hearhear.cli import checkup
 
-    host = host or ("0.0.0.0" if lan else "127.0.0.1")
-    media_host = media_host or ("0.0.0.0" if public_url else host)
+    host, media_host = network.addresses(host, media_host, public_url, lan=lan)
     checks: dict[str, Callable[[], str]] = {
         "models": lambda: checkup.models(model, language, recogniser, device),
         "cameras": checkup.cameras,

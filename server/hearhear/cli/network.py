@@ -45,6 +45,14 @@ def endpoint(text: str) -> Endpoint:
     return Endpoint(_ipv4(match[1]), int(match[2] or _CLUSTER_PORT))
 
 
+def addresses(
+    host: str | None, media_host: str | None, public_url: str | None, *, lan: bool
+) -> tuple[str, str]:
+    """Where the pages and the media are received. Media does not go through a proxy."""
+    host = host or ("0.0.0.0" if lan else "127.0.0.1")
+    return host, media_host or ("0.0.0.0" if public_url else host)
+
+
 def _ports(text: str) -> range:
     match = re.fullmatch(r"(\d{1,5})-(\d{1,5})", text)
     if not (match and 0 < int(match[1]) <= int(match[2]) <= 65535):
@@ -78,6 +86,7 @@ def _option(help: str, **more: Any) -> Any:
     return Option(help=help, rich_help_panel="Other devices", **more)
 
 
+Host = Annotated[str | None, Option(help="The address to listen on.", show_default="127.0.0.1")]
 Lan = Annotated[
     bool, Option("--lan", help="Serve this network, over HTTPS.", rich_help_panel="Other devices")
 ]

@@ -35,9 +35,7 @@ RetentionDays = Annotated[
 
 
 def serve(
-    host: Annotated[
-        str | None, Option(help="The address to listen on.", show_default="127.0.0.1")
-    ] = None,
+    host: network.Host = None,
     port: options.Port = options.DEFAULT_PORT,
     data: options.Data = options.DEFAULT_DATA,
     browser: options.Browser = True,
@@ -87,15 +85,13 @@ def serve(
     from hearhear.web.server import listen, open_page, serve_until_stopped, url_of, web_server
     from hearhear.web.tokens import ADMIN_TOKEN_VARIABLE, admin_token, new_token
 
-    host = host or ("0.0.0.0" if lan else "127.0.0.1")
+    host, media_host = network.addresses(host, media_host, public_url, lan=lan)
     listener = listen(host, port)
     is_secure = bool(lan or cert)
     policy = Policy(
         public_url or url_of(listener, secure=is_secure, wildcard=lan_address()),
         Limits(words_only=words_only, recording=recording, retention_days=retention_days),
-        MediaNetwork.on(
-            media_host or ("0.0.0.0" if public_url else host), media_ports, public_address
-        ),
+        MediaNetwork.on(media_host, media_ports, public_address),
         stun or (),
         turn or (),
         turn_secret,
