@@ -152,7 +152,8 @@ class Crosstalk:
     def _learn(self, talker: int) -> None:
         """Step towards the median ratio, which a listener's occasional words do not move."""
         self._lessons[talker] += 1
-        self._audible[talker] += self._bands[:, _NOW].max(axis=1) > GATED_DB
+        loudest = self._bands[:, _NOW].max(axis=1)
+        self._audible[talker] += loudest > GATED_DB
         lessons, leaks = self._lessons[talker], self._leaks[talker]
         is_early = lessons.min() < _EARLY_LESSONS
         delays = range(-LOOKAHEAD_FRAMES, LOOKAHEAD_FRAMES + 1) if is_early else [0]
@@ -162,7 +163,7 @@ class Crosstalk:
         steps = np.where(error > 0, _STEP_DB, -down[:, None])
         echoes = (likeness > _ECHO_LIKENESS) & (lessons < _EARLY_LESSONS)
         # A muted or lost channel says nothing of how well it would have heard.
-        is_heard = self._bands[:, _NOW].max(axis=1) > NOTHING_DB
+        is_heard = loudest > NOTHING_DB
         leaks += np.where(echoes[:, None], error / 2, steps) * is_heard[:, None]
 
 

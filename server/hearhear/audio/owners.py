@@ -136,8 +136,10 @@ class Owners:
     def _are_alike(self, clip: Clip, own: Microphone, other: Microphone, time: float) -> bool:
         is_known = frozenset([own.name, other.name]) in self._pairs
         is_brief = clip.stage in ("opened", "grown") and clip.end - clip.start < _LEAST_SECONDS
+        if is_brief and not is_known:
+            return False
         said, heard = _frames(clip, own, other, time)
-        if not said or (is_brief and not is_known) or _lead(said, heard) > _PLAIN_LEAD_DB:
+        if not said or _lead(said, heard) > _PLAIN_LEAD_DB:
             return False
         likeness, bar = compare(said, heard), _AGAIN if is_known else _FIRST_TIME
         there, back = own.usual_lead(other), other.usual_lead(own)

@@ -116,7 +116,7 @@ def _people_in_file(path: Path, channels: Channels) -> list[Person]:
                 Person(f"Channel {number + 1}", Track(path, channel=number), None, found.seconds)
                 for number in range(found.channels)
             ]
-    return [_person(names.numbered([names.printable(path.stem)])[0], [path])]
+    return [_person(names.numbered([path.stem])[0], [path])]
 
 
 def _person(name: str, files: list[Path]) -> Person:
