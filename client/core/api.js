@@ -36,6 +36,22 @@ export function sleep(ms) {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
+/**
+ * Waits for a server that is away.
+ * @template Answer @param {() => Promise<Answer>} request @param {() => void} [onAway]
+ */
+export async function patiently(request, onAway) {
+  for (;;) {
+    try {
+      return await request();
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+      onAway?.();
+      await sleep(RETRY_MS);
+    }
+  }
+}
+
 export class Api {
   /** @param {string} token @param {string} [room] Paths are then within that room. */
   constructor(token, room) {
@@ -84,20 +100,9 @@ export class Api {
     if (request.status !== 204) throw new Error(_("The upload failed. Check your connection."));
   }
 
-  /**
-   * Waits for a server that is away.
-   * @param {string} path @param {() => void} [onAway]
-   */
-  async getPatiently(path, onAway) {
-    for (;;) {
-      try {
-        return await this.request("GET", path);
-      } catch (error) {
-        if (error instanceof Refusal) throw error;
-        onAway?.();
-        await sleep(RETRY_MS);
-      }
-    }
+  /** @param {string} path @param {() => void} [onAway] */
+  getPatiently(path, onAway) {
+    return patiently(() => this.request("GET", path), onAway);
   }
 
   /** @param {string} path */

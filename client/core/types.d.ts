@@ -453,6 +453,7 @@ export type RoomInfo = {
   indicators: Indicator[];
   terms: Terms;
   meeting: MeetingInfo | null;
+  earlier: string | null;
 };
 
 export type RoomSettings = {

@@ -1,13 +1,18 @@
-import { attempt } from "../parts/dialogs.js";
+import { Refusal, sleep } from "../core/api.js";
+import { toast } from "../parts/dialogs.js";
+
+const RETRY_MS = 2000;
 
 /**
  * Something from the server that a view draws: its last answer, asked for again when out of date.
+ * A request that fails is made again for as long as the view is drawn, unless it was refused.
  * @template Value
  */
 export class Fetched {
   /** @type {Value | undefined} */ value;
   /** @type {unknown} */ #version;
   #isLoading = false;
+  #isFailing = false;
   #changed;
 
   /** @param {() => void} changed */
@@ -19,7 +24,7 @@ export class Fetched {
   at(version, load) {
     if (version !== this.#version && !this.#isLoading) {
       this.#version = version;
-      attempt(this.#load(load));
+      this.#load(load);
     }
     return this.value;
   }
@@ -29,9 +34,16 @@ export class Fetched {
     this.#isLoading = true;
     try {
       this.value = await load();
-    } finally {
-      this.#isLoading = false;
-      this.#changed();
+      this.#isFailing = false;
+    } catch (error) {
+      if (!this.#isFailing) toast(/** @type {Error} */ (error).message);
+      this.#isFailing = !(error instanceof Refusal);
+      if (this.#isFailing) {
+        this.#version = undefined;
+        await sleep(RETRY_MS);
+      }
     }
+    this.#isLoading = false;
+    this.#changed();
   }
 }

@@ -34,11 +34,14 @@ export class Follower {
     addEventListener("focus", () => this.shown?.info.ended && attempt(this.#catchUp(this.shown)));
   }
 
-  /** Throws if the link is refused. @param {string | null} only A meeting's id. */
+  /**
+   * Throws if the link is refused.
+   * @param {(room: T.RoomInfo) => string | null} only Gives a meeting's id, to stay with that one.
+   */
   async run(only) {
     for (;;) {
       const room = await this.#get("");
-      const id = only ?? room.meeting?.id;
+      const id = only(room) ?? room.meeting?.id;
       const isNew = id && id !== this.shown?.info.id;
       if (isNew) await this.#open(id);
       this.room = room;

@@ -29,6 +29,7 @@ const VIEWS = {
   plan: _("Next meeting"),
 };
 
+const FEW_LINES = 10; // with more, it is a meeting, and not someone who came late
 const LOADING = h("main", { class: "board nothing", key: "loading" }, _("Loading…"));
 
 const link = linkValues();
@@ -60,7 +61,13 @@ function paint() {
   if (shown.info.ended) kept ??= open(board);
   const views = kept && tabs(VIEWS, kept.view, showView);
   redrawDialogs(board);
-  draw(page, toolbar(name, api, board, isAway), views, content(board) ?? LOADING);
+  draw(
+    page,
+    toolbar(name, api, board, isAway),
+    otherMeeting(board),
+    views,
+    content(board) ?? LOADING,
+  );
   scrollTranscript();
   if (kept?.view === "review") kept.review.reveal();
   else scrollItems();
@@ -122,11 +129,39 @@ function showView(view) {
   repaint();
 }
 
+/** Someone who joins after End does not take an unfinished review away. @param {RoomInfo} room */
+function chosenMeeting(room) {
+  const isSigned = follower.shown?.meeting.minutes.get("minutes")?.signed_by;
+  if (kept && kept.id === room.earlier && kept.view !== "plan" && !isSigned) {
+    link.set("meeting", kept.id);
+    history.replaceState(null, "", `#${link}`);
+  }
+  return link.get("meeting");
+}
+
+/** @param {Board} board */
+function otherMeeting({ room, info, meeting }) {
+  /** @type {(words: string, id: string | null) => ReturnType<typeof h>} */
+  const offer = (words, id) => {
+    const there = new URLSearchParams(link);
+    for (const key of ["meeting", "view", "at"]) there.delete(key);
+    if (id) there.set("meeting", id);
+    const props = { class: "notice elsewhere", role: "status", key: "elsewhere" };
+    return h("p", props, words, h("a", { href: `#${there}` }, _("Open it")));
+  };
+  if (room.meeting && room.meeting.id !== info.id && !room.meeting.ended)
+    return offer(_("Someone has joined, so a new meeting has begun."), null);
+  const hasBegun = !info.ended && meeting.utterance.size > FEW_LINES;
+  if (room.earlier && room.meeting?.id === info.id && !hasBegun)
+    return offer(_("The last meeting can still be reviewed."), room.earlier);
+  return null;
+}
+
 setInterval(repaint, 1000);
 addEventListener("resize", repaint);
 addEventListener("keydown", (event) => kept?.view === "review" && kept.review.press(event));
 reloadOnSignOut(token);
-follower.run(link.get("meeting")).catch((error) => {
+follower.run(chosenMeeting).catch((error) => {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   refusal = error.message;
   repaint();

@@ -1,5 +1,6 @@
 // A kept meeting's sound, and the meeting as it stood at the playhead.
 
+import { patiently } from "../core/api.js";
 import { Meeting } from "../core/meeting.js";
 import { byId } from "../core/view.js";
 import { attempt } from "../parts/dialogs.js";
@@ -33,7 +34,7 @@ export class Replay {
       repaint();
       return playback;
     };
-    attempt(this.#fetch(false));
+    attempt(patiently(() => this.#fetch(false)));
   }
 
   get hasSound() {

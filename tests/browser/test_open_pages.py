@@ -51,6 +51,24 @@ def test_a_dashboard_drops_an_erased_person_a_deleted_meeting_and_a_revoked_host
     expect(admins.locator("body")).to_contain_text("That meeting is no longer kept")
 
 
+def test_a_review_outlasts_a_latecomer_and_a_failed_request(server, browsers):
+    room = server.room()
+    room.seat("Ana")
+    room.tell("note", kind="action", text="Ring the roofer")
+    room.end()
+    page = browsers.page(room.hosted["facilitator"]["url"])
+    expect_state(page, "Ended")
+    room.seat("Late")
+    expect(page.locator(".elsewhere")).to_contain_text("a new meeting has begun")
+    page.route("**/exports/html*", lambda route: route.abort(), times=1)
+    press(page, "Minutes")
+    expect(page.frame_locator("#paper").locator("body")).to_contain_text("Ring the roofer")
+    for state in "Live", "Ended":
+        page.get_by_role("link", name="Open it").click()
+        expect_state(page, state)
+    room.end()
+
+
 def test_the_admins_tab_keeps_its_account_and_its_room(server, browsers):
     upload(older := server.room(name="Older", retention_days=7), {"a.vtt": VTT})
     settled(older)

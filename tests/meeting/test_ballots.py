@@ -1,7 +1,7 @@
 import pytest
 
 from hearhear.errors import UserError
-from hearhear.events import Seat, Stance
+from hearhear.events import Gaze, Gesture, Seat, Stance
 from hearhear.meeting import Meeting
 from hearhear.meeting.commands import ForbiddenError
 from hearhear.report.record import Record
@@ -124,6 +124,24 @@ def test_nothing_is_guessed_about_a_secret_vote_once_it_has_closed_either(talk):
     )
     talk.commit()
     assert talk.last("statement")[motion]["opponents"] == ("Cy",)
+
+
+@pytest.mark.parametrize("is_late", [False, True])
+def test_no_movement_of_a_head_is_logged_during_a_secret_vote(talk, is_late):
+    def shake(start):
+        return Gesture(id=f"g{start}", speaker="Ben", kind="shake", start=start, end=start + 0.5)
+
+    talk.do("ask", text="Dismiss the treasurer?", secret=True)
+    talk.say("Ana", "Please think it over before you choose.")
+    seen = shake(talk.now - 1), Gaze(id="z", speaker="Ben", start=talk.now - 1, direction="left")
+    talk.tell(*[] if is_late else seen)
+    talk.do("pin", statement=None)
+    talk.now += 2
+    talk.tell(*seen if is_late else [])
+    assert not {entry.fact.type for entry in talk.meeting.log} & {"gesture", "gaze", "stance"}
+    point = talk.say("Ana", "Now we come to the budget for lunch.")
+    talk.tell(shake(talk.now - 1))
+    assert talk.last("statement")[point]["shook_head"] == ("Ben",)
 
 
 def test_after_a_restart_everyone_is_told_that_an_open_secret_vote_has_no_ballots(talk):

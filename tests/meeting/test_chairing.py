@@ -8,7 +8,7 @@ import pytest
 from hearhear.errors import UserError
 from hearhear.meeting import Meeting
 from hearhear.meeting.playback import is_played, moments
-from hearhear.recordings.people import erased
+from hearhear.recordings.erasures import erased
 from hearhear.report.exports import MEDIA_TYPES
 from hearhear.report.pseudonyms import without_names
 from hearhear.report.record import Record
@@ -23,7 +23,7 @@ KINDS = "proposal", "decision", "action", "question", "note"
 
 
 class Chaired(RandomMeeting):
-    """Each command is sent twice. Whatever is typed mentions Cy, for the pseudonyms to hide."""
+    """Each command is sent twice. What is typed names people, for pseudonyms and erasure."""
 
     def __init__(self, seed, *, secret_choices=(0, 1, None)):
         self.secret_choices, self.typed_off_record = secret_choices, []
@@ -59,7 +59,7 @@ class Chaired(RandomMeeting):
         chair = self.meeting.state.chair
         if chair and not chair.on_record and self.meeting.state.ended is None:
             self.typed_off_record.append(f"t{self.count}t")
-        return f"Ask Cy about t{self.count}t"
+        return f"Ask Cy and Dan about t{self.count}t"
 
     def twice(self, type, by=None, **fields):
         before = self.meeting.log
@@ -87,7 +87,7 @@ class Chaired(RandomMeeting):
             {"kind": self.pick(*KINDS)},
             {"text": self.typed()},
             {"outcome": self.pick(*OUTCOMES, "open")},
-            {"kind": "action", "owner": self.pick(*PEOPLE), "due": "when Cy is back"},
+            {"kind": "action", "owner": self.pick(*PEOPLE), "due": "when Cy or Dan is back"},
             {"done": self.pick(True, False)},
             {"topic": self.some("topic")},
             {"dismissed": True},
@@ -95,13 +95,13 @@ class Chaired(RandomMeeting):
         self.twice("review", item=self.pick(self.some("item"), self.line()), **changes)
 
     def steer(self):
-        motion = {"text": "Thank Cy", "options": ["Cy now", "Later"]}
+        motion = {"text": "Thank Cy and Dan", "options": ["Cy now", "Dan later"]}
         agenda = [{"text": f"Cy {n}", "motions": [motion]} for n in self.dice.sample(range(4), 3)]
         begins = self.pick({"topic": self.some("topic")}, {"text": self.typed()})
         commands = [
             {"type": "agenda", "topics": agenda},
             {"type": "topic", "utterance": self.pick(None, self.line()), **begins},
-            {"type": "retitle", "topic": self.some("topic"), "text": self.pick("", "For Cy")},
+            {"type": "retitle", "topic": self.some("topic"), "text": self.pick("", "Cy, Dan")},
             {"type": "note", "kind": self.pick(*KINDS), "text": self.typed()},
             {"type": "attendance", "present": self.pick(GUESTS, ["Dan"]), "absent": ["Gus"]},
             {"type": "summary", "text": self.typed()},
@@ -116,10 +116,15 @@ class Chaired(RandomMeeting):
         choices = self.secret_choices if is_secret else (0, 1, 2)
         ballot = {"type": "ballot", "vote": vote, "speaker": name, "choice": self.pick(*choices)}
         kind = {"secret": self.pick(True, False)}
-        options = self.pick((), ("Cy", "Tea", "Soup"))
+        options = self.pick((), ("Cy", "Dan", "Soup"))
         commands = [
             {"type": "ask", "text": self.typed(), "options": options, **kind},
-            {"type": "pin", "statement": self.line(), "text": self.pick(None, "Pay Cy"), **kind},
+            {
+                "type": "pin",
+                "statement": self.line(),
+                "text": self.pick(None, "Pay Cy and Dan"),
+                **kind,
+            },
             {"type": "pin", "statement": None},
             {"type": "hands", "vote": vote, "counts": self.pick([2, 1], [0, 3, 1])},
             {"type": "outcome", "vote": vote, "outcome": self.pick(*OUTCOMES)},

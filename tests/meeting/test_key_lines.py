@@ -7,7 +7,7 @@ import pytest
 from hearhear.estimates.classifier import Prediction, Thresholds
 from hearhear.meeting import Meeting
 from hearhear.meeting.key_lines import KEY_SHARE
-from hearhear.recordings.people import erased
+from hearhear.recordings.erasures import erased
 from hearhear.report.pseudonyms import without_names
 from hearhear.report.record import Record
 from tests.meeting.talk import Literal, Talk

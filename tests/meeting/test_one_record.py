@@ -16,7 +16,7 @@ from hearhear.events import UNKNOWN_SPEAKER, Gesture, Health, Seat
 from hearhear.meeting import Meeting
 from hearhear.meeting.log import Entry
 from hearhear.meeting.playback import is_played, moments
-from hearhear.recordings.people import erased
+from hearhear.recordings.erasures import erased
 from hearhear.report.highlight_selection import choose_cuts
 from hearhear.report.record import Record
 from hearhear.web.own_view import OwnView

@@ -10,7 +10,7 @@ from hearhear.meeting import Meeting
 from hearhear.meeting.commands import ForbiddenError
 from hearhear.meeting.playback import moments
 from hearhear.meeting.redaction import without_person
-from hearhear.recordings.people import erased
+from hearhear.recordings.erasures import erased
 from hearhear.report.record import Record
 from tests.meeting.talk import Talk
 
@@ -159,3 +159,10 @@ def test_an_erasure_takes_their_name_from_a_line_that_they_corrected_and_then_lo
     talk.do("reword", "Ana", utterance=line, text="We met on Tuesday.")
     talk.do("move", utterance=line, speaker="Ben")
     assert "Ana" not in str(list(without_person(talk.meeting.log, "Ana")))
+
+
+def test_an_erasure_spares_a_namesake_in_what_was_typed_and_writes_in_the_meetings_language():
+    talk = Talk(people=("Dan Roth", "Dan Meyer"))
+    talk.do("summary", text="Dan Roth dankt Dan Meyer. Roth geht.")
+    rest = erased(talk.meeting, "Dan Roth", talk.now, "de")
+    assert rest.state.signature.summary == "jemand dankt Dan Meyer. jemand geht."

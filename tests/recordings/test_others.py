@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from hearhear.events import UNKNOWN_SPEAKER, Gap
+from hearhear.recordings.erasures import erase_person
 from hearhear.recordings.meeting import StoredMeeting
-from hearhear.recordings.people import erase_person
 from hearhear.recordings.training import export_for_training
 from hearhear.report.pseudonyms import without_names
 from hearhear.signals import SAMPLE_RATE

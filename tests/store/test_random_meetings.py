@@ -7,7 +7,7 @@ import pytest
 
 from hearhear.errors import UserError
 from hearhear.meeting.core import Change
-from hearhear.recordings.people import erased
+from hearhear.recordings.erasures import erased
 from hearhear.store.catalogue import Catalogue
 from hearhear.store.events import EventStore
 from tests.meeting.test_one_record import PEOPLE, RandomMeeting, by_key, check_views

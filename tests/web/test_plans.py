@@ -55,6 +55,7 @@ def test_a_facilitator_goes_from_the_agenda_to_signed_minutes(server, room, data
         return server.request("GET", f"{path}/exports/{ending}", chair)
 
     word = [each.text for each in docx.Document(io.BytesIO(exported("docx").content)).paragraphs]
+    assert (word[0], word[1].split()[0]) == (room.hosted["settings"]["name"], f"{date.today():%B}")
     assert word[2:6] == [
         "Present: Ana, Ben",
         "Outcomes",
@@ -78,6 +79,10 @@ def test_open_items_stay_with_the_room_until_they_are_ticked_or_deleted(server, 
     server.ok("POST", f"{path}/commands", ADMIN, respelt)
     assert b"spoons" not in bytes_under(data)
     held(room)
+    assert len(carried(room)) == 2
+    room.seat("Ana")
+    room.tell("ask", text="Shall we go on?")
+    room.end()
     assert [(item["id"], item["text"]) for item in carried(room)] == [
         (spoons["id"], "Count the forks")
     ]
@@ -94,12 +99,15 @@ def test_open_items_stay_with_the_room_until_they_are_ticked_or_deleted(server, 
     assert [item["done"] for item in carried(room)] == [True]
 
 
-def test_an_erasure_reaches_the_open_items(server, room, data):
-    path = held(room, "Ring the roofer")
+def test_an_erasure_reaches_the_open_items_and_the_next_agenda(server, room, data):
+    path = held(room, "Ring the roofer for Ana")
+    server.ok("PUT", f"{room.path}/plan", ADMIN, {"topics": [{"text": "Ana's report"}]})
     (ana,) = server.ok("GET", f"{room.path}/meetings")[0]["people"]
     server.ok("GET", f"{path}/events")
     server.ok("DELETE", f"{path}/people/{ana['id']}")
-    assert [item["owner"] for item in carried(room)] == [None]
+    (item,), plan = carried(room), server.ok("GET", f"{room.path}/plan")
+    assert (item["owner"], item["text"]) == (None, "Ring the roofer for someone")
+    assert plan["topics"][0]["text"] == "someone's report"
     assert "Ana" not in server.request("GET", f"{path}/events").text
     server.ok("DELETE", path)
     assert b"roofer" not in bytes_under(data)
@@ -113,3 +121,25 @@ def test_nothing_is_carried_over_unless_people_were_told(server, settings):
     room.tell("note", kind="action", text="Ring the roofer")
     room.end()
     assert carried(room) == []
+
+
+def test_people_who_join_after_the_end_take_neither_the_review_nor_the_next_agenda(server, room):
+    def opens(path):
+        return server.request("GET", f"{path}/exports/txt", room.facilitator).is_success
+
+    path = held(room, "Ring the roofer")
+    server.ok("PUT", f"{room.path}/plan", room.facilitator, {"topics": [{"text": "Roof"}]})
+    for _ in range(2):
+        room.seat("Late")
+        assert opens(path)
+        assert path.endswith(server.ok("GET", room.path, room.facilitator)["earlier"])
+        assert server.ok("GET", room.path, room.invite)["earlier"] is None
+        room.end()
+    assert [t["text"] for t in server.ok("GET", f"{room.path}/plan")["topics"]] == ["Roof"]
+
+    later = held(room, "Pay the roofer")
+    assert (opens(path), opens(later)) == (False, True)
+    server.ok("DELETE", held(room))
+    assert not opens(later)
+    room.seat("Late")
+    assert not opens(later)

@@ -116,6 +116,8 @@ class Meeting:
                         arrival = Presence(speaker=speaker, present=True, voice=bool(fact.channel))
                         self.append(arrival, fact.start)
                     self.append(fact, fact.end)
+                case Gesture() | Gaze() | Stance() if self._is_head_in_secret(fact):
+                    pass
                 # An estimate may come after its words have been struck.
                 case Stance():
                     about = filter(None, (fact.statement, fact.response))
@@ -243,11 +245,20 @@ class Meeting:
         self._log[entry.seq] = self._change.entries[entry.seq] = rewritten
         self.state.apply(rewritten)
 
+    def _is_head_in_secret(self, fact: Gesture | Gaze | Stance) -> bool:
+        """A nod would give a ballot away, whichever statement it seemed to answer."""
+        if isinstance(fact, Stance):
+            return fact.evidence == ("gesture",) and fact.id not in self.state.tally.onsets
+        end = fact.end if isinstance(fact, Gesture) else fact.start
+        return self.state.votes.is_secret_during(fact.start, end)
+
     def _is_secret(self, stance: Stance) -> bool:
         """Nothing is guessed from a nod or a murmur about a secret ballot, even afterwards."""
         line = self.state.transcript.captions[stance.statement]
         polls = self.state.votes.on(line.statement or "")
         onset = self.state.tally.onsets.get(stance.id, self.time)
+        if "gesture" in stance.evidence and self.state.votes.is_secret_during(onset, onset):
+            return True
         return any(
             line.typed or poll.closed is None or poll.opened <= onset <= poll.closed
             for poll in polls

@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 
 from hearhear.events import UNKNOWN_SPEAKER, Gaze, Health, Stance
 from hearhear.meeting.log import (
+    AgendaSet,
     Answered,
     Caption,
     Entry,
@@ -18,9 +19,11 @@ from hearhear.meeting.log import (
     Score,
     Settings,
     Signed,
+    Summarised,
     TopicSet,
     VoteOpened,
 )
+from hearhear.meeting.respelling import with_words
 
 
 def drawn_from(fact: Fact) -> Iterable[str]:
@@ -90,6 +93,24 @@ def without_person(log: Sequence[Entry], name: str) -> Iterator[Entry]:
                 yield entry.model_copy(update={"fact": fact, "by": by})
         else:
             dropped.add(entry.seq)
+
+
+def without_mentions(log: Iterable[Entry], unname: Callable[[str], str]) -> Iterator[Entry]:
+    """In what the facilitator typed. What people said is their own, and stays as they said it."""
+    typed = set()
+    for entry in log:
+        match fact := entry.fact:
+            case Caption(typed=True):
+                typed.add(fact.id)
+                fact = with_words(fact, unname)
+            case Reworded() if fact.utterance in typed:
+                fact = with_words(fact, unname)
+            case VoteOpened():
+                words = {id: unname(t) if id in typed else t for id, t in fact.words.items()}
+                fact = with_words(fact, unname).model_copy(update={"words": words})
+            case Reviewed() | TopicSet() | AgendaSet() | Summarised():
+                fact = with_words(fact, unname)
+        yield entry.model_copy(update={"fact": fact})
 
 
 def _after_erasure(fact: Fact, name: str, gone: set[str]) -> Fact | None:

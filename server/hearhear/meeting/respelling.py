@@ -3,11 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from pydantic import BaseModel
 
 from hearhear.errors import UserError
 from hearhear.meeting import log
 from hearhear.spelling import as_a_word, unaccented
 from hearhear.wording import N_
+
+Part = TypeVar("Part", bound=BaseModel)
 
 
 def respelt(
@@ -15,7 +20,7 @@ def respelt(
 ) -> list[tuple[log.Entry, log.Fact]]:
     """Each entry that changes, with its new fact. A vote keeps the words that were put."""
     mend = _mender(change)
-    changed = [(each, new) for each in entries if (new := _mended(each.fact, mend))]
+    changed = [(each, new) for each in entries if (new := _respelt(each.fact, mend))]
     if not changed:
         raise UserError(
             N_("Nothing here reads “{find}”, or it has been replaced already.").format(
@@ -25,16 +30,25 @@ def respelt(
     return changed
 
 
-def _mended(fact: log.Fact, mend: Callable[[str], str]) -> log.Fact | None:
+def with_words(part: Part, mend: Callable[[str], str]) -> Part:
+    """A fact or a part of one, with each field mended in which the facilitator can type."""
+    update: dict[str, object] = {}
+    for field, value in part:
+        if field in ("text", "due", "owner") and value:
+            update[field] = mend(value)
+        elif field == "options":
+            update[field] = tuple(map(mend, value))
+        elif field in ("topics", "motions"):
+            update[field] = tuple(with_words(each, mend) for each in value)
+    return part.model_copy(update=update)
+
+
+def _respelt(fact: log.Fact, mend: Callable[[str], str]) -> log.Fact | None:
     match fact.type:
         case "caption" if fact.final and (text := mend(fact.text)) != fact.text:
             return fact.model_copy(update={"text": text, "edited": True})
-        case "reworded" | "reviewed" | "topic set" | "summarised" if fact.text:
-            text = mend(fact.text)
-            return None if text == fact.text else fact.model_copy(update={"text": text})
-        case "agenda set":
-            topics = tuple(t.model_copy(update={"text": mend(t.text)}) for t in fact.topics)
-            return None if topics == fact.topics else log.AgendaSet(topics=topics)
+        case "reworded" | "reviewed" | "topic set" | "summarised" | "agenda set":
+            return None if (new := with_words(fact, mend)) == fact else new
     return None
 
 

@@ -96,6 +96,13 @@ class Votes:
     def on(self, statement: str) -> list[Poll]:
         return self._on[statement]
 
+    def is_secret_during(self, start: float, end: float) -> bool:
+        return any(
+            poll.opened <= end and (poll.closed is None or start <= poll.closed)
+            for poll in self.polls.values()
+            if poll.question.secret
+        )
+
     def ballots(self, poll: Poll) -> dict[str, Position]:
         """The named ones."""
         answers = self._tally.answers(poll.question.statement)

@@ -67,15 +67,12 @@ class StoredMeeting:
 
     def record(self, meeting: Meeting | None = None) -> Record:
         __, events, erased_names = Loaded.of(meeting) if meeting else self._loaded()
-        started = datetime.fromtimestamp(self.row.started)
-        when = started.strftime("%Y-%m-%d %H:%M")
-        title = self.row.title or f"{self.settings().get('name', 'Meeting')}, {when}"
         return Record(
             events,
-            title,
+            self.row.title or str(self.settings().get("name", "Meeting")),
             self.seconds,
             erased_names,
-            None if self.row.imported else started,
+            None if self.row.imported else datetime.fromtimestamp(self.row.started),
             language=self.row.language or ENGLISH,
             is_analysed=self.row.analysed,
         )

@@ -1,23 +1,15 @@
-"""One person's part of a kept meeting: a copy for them, or its erasure."""
+"""One person's part of a kept meeting, as a copy for them."""
 
 import json
-import re
-import time
 import zipfile
 from pathlib import Path
 
-from hearhear.events import FACILITATOR, Event
-from hearhear.meeting import Meeting
-from hearhear.meeting.log import Erased
-from hearhear.meeting.redaction import speech_of, without_person
+from hearhear.events import Event
 from hearhear.recordings.meeting import StoredMeeting
 from hearhear.recordings.playback import playable_video
 from hearhear.report.exports import as_webvtt
-from hearhear.report.mentions import Mentions
-from hearhear.report.pseudonyms import words_in
 from hearhear.report.record import Record
-from hearhear.store.media.files import WHOLE_ROOM
-from hearhear.store.tables import RoomRow, SeatRow
+from hearhear.store.tables import SeatRow
 
 _CONSENTS = "analysis_consent", "recording_consent", "training_consent"
 _SHARED = "statement", "item"  # they hold other people's stances
@@ -48,44 +40,6 @@ def export_person(kept: StoredMeeting, seat: SeatRow, path: Path) -> None:
                 archive.write(person.audio.path, "sound.wav")
             if person.name == seat.name and person.video:
                 archive.write(playable_video(kept, person.video), "camera.mp4", zipfile.ZIP_STORED)
-
-
-def erase_person(kept: StoredMeeting, seat: SeatRow) -> None:
-    """Their seat goes last, so that an erasure which fails part-way can be run again."""
-    meeting, name = kept.load(), seat.name
-    kept.media_files.remove(seat.id)
-    kept.media_files.video(WHOLE_ROOM).unlink(missing_ok=True)  # it may show them anywhere
-    kept.media_files.silence((line.start, line.end) for line in speech_of(meeting.log, name))
-    kept.rewrite(erased(meeting, name, time.time() - kept.row.started))
-    kept.catalogue.change(kept.row, title=Mentions({name: "someone"}).replace(kept.row.title))
-    if room := kept.catalogue.get(RoomRow, kept.row.room_id):
-        lists = {
-            key: [each for each in room.settings.get(key, ()) if each.casefold() != name.casefold()]
-            for key in ("seating", "vocabulary")
-        }
-        kept.catalogue.change(room, settings=room.settings | lists)
-    kept.catalogue.erase(seat)
-
-
-def erased(meeting: Meeting, name: str, at: float) -> Meeting:
-    """The meeting without them, and with a note wherever a count is now one short."""
-    rest = Meeting(without_person(meeting.log, name), last_seq=meeting.seq)
-    if rest.log == meeting.log:
-        return meeting
-    counts = [e for e in meeting.events() if e.type == "vote" or (e.type == "statement" and e.key)]
-    words = "\n".join(text for event in rest.events() for text in words_in(event))
-    parts = re.findall(r"[^\W\d_]{2,}", name)
-    note = Erased(
-        counted_in={
-            each.id: each.statement if each.type == "vote" else each.id
-            for each in counts
-            if any(position.speaker == name for position in each.positions)
-        },
-        unowned=sum(c.speaker != name and bool(c.text) for c in speech_of(meeting.log, name)),
-        mentioned_as=tuple(part for part in parts if Mentions({part: ""}).replace(words) != words),
-    )
-    rest.append(note, at, FACILITATOR)
-    return rest
 
 
 def _is_by(event: Event, name: str, record: Record) -> bool:

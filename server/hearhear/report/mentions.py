@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from hearhear.spelling import as_a_word, unaccented
 
@@ -37,7 +37,9 @@ _SUBJECT = re.compile(r" (?:I|we|you|he|she|it|they|there|that|this|the|anyone|s
 
 
 class Mentions:
-    def __init__(self, aliases: Mapping[str, str]) -> None:
+    """The whole names in `spared` are left, although they may share a part with another."""
+
+    def __init__(self, aliases: Mapping[str, str], spared: Iterable[str] = ()) -> None:
         self._aliases: dict[str, str] = {}
         for name, alias in aliases.items():
             for form in _parts(name):
@@ -46,8 +48,10 @@ class Mentions:
         for name, alias in aliases.items():
             if len(name) > 1:
                 self._add(name, alias)
-        self._aliases = parts | self._aliases
-        self._exact = {unicodedata.normalize("NFC", name): each for name, each in aliases.items()}
+        same = {name: name for name in spared}
+        self._aliases = parts | {unaccented(name): name for name in same} | self._aliases
+        whole = {**same, **aliases}
+        self._exact = {unicodedata.normalize("NFC", name): each for name, each in whole.items()}
         longest_first = sorted(self._aliases, key=len, reverse=True)
         self._pattern = re.compile("|".join(map(as_a_word, longest_first)) or "(?!)")
 

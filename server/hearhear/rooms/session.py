@@ -45,7 +45,7 @@ class Session:
     ) -> None:
         self._backend = backend
         self._setup = setup
-        self._meeting = meeting
+        self.meeting = meeting
         self._began = time.monotonic() - max(setup.time, meeting.time)
         if meeting.log:
             meeting.interrupt(min(last_alive, self.clock()))
@@ -58,7 +58,7 @@ class Session:
 
     @property
     def seats(self) -> list[Seat]:
-        return list(self._meeting.state.seats.values())
+        return list(self.meeting.state.seats.values())
 
     def clock(self) -> float:
         """Seconds from the meeting's start."""
@@ -67,12 +67,12 @@ class Session:
     async def open(self) -> None:
         """Before `run`, for a meeting that should be refused if there is no room for it."""
         async with self._opening:
-            now, earlier = self.clock(), self._meeting.log
+            now, earlier = self.clock(), self.meeting.log
             self._room = await self._backend.open(replace(self._setup, time=now, earlier=earlier))
             self._began = time.monotonic() - now  # the room's clock starts only now
-            if not self._meeting.state.chair:
+            if not self.meeting.state.chair:
                 settings = Settings(seating=tuple(dict.fromkeys(self._setup.seating)))
-                self._meeting.append(settings)
+                self.meeting.append(settings)
                 await self._room.follow([settings])
 
     async def room(self) -> Room:
@@ -89,7 +89,7 @@ class Session:
                 await self._room.flush()
         if self.is_stopping and not (isinstance(command, End) and by is None):
             raise UserError("This meeting has ended.") if self.ended else UnavailableError()
-        acts = self._meeting.command(command, by, self.clock())
+        acts = self.meeting.command(command, by, self.clock())
         if isinstance(command, End):
             await self.stop(end=True)
         elif isinstance(command, SeatCommand):
@@ -103,7 +103,7 @@ class Session:
 
     async def check_in(self, voter: str, connection: VoterConnection) -> None:
         """It asks the room only if this is news."""
-        seat = self._meeting.state.seats.get(voter)
+        seat = self.meeting.state.seats.get(voter)
         if self._room and not (seat and seat.connection == connection):
             with suppress(UnavailableError):
                 await self._room.check_in(voter, connection)
@@ -133,12 +133,12 @@ class Session:
                 room = self._room or await self._reopen()
                 if not room or await self._run_in(room):
                     break
-                self._meeting.interrupt(self.clock())
+                self.meeting.interrupt(self.clock())
                 await self.journal.save()
                 await asyncio.sleep(_RETRY_SECONDS)
             self.is_stopping = True
             if self.ended:
-                self._meeting.end(self.clock())
+                self.meeting.end(self.clock())
             await self.journal.save()
         finally:
             self._settled.set()
@@ -185,9 +185,9 @@ class Session:
         return [e.model_copy(update=mended) for e in faults if not (e.id == "store" and is_failing)]
 
     async def _publish(self, facts: Sequence[Observed]) -> None:
-        is_reread = self._meeting.state.transcript.is_closed
+        is_reread = self.meeting.state.transcript.is_closed
         first = [fact for fact in facts if isinstance(fact, Caption) and not is_reread(fact.id)]
-        self._meeting.observe(facts, self.clock())
+        self.meeting.observe(facts, self.clock())
         await self.journal.save()
         for fact in first:
             if fact.final and fact.text:

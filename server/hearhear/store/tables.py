@@ -47,7 +47,8 @@ class RoomRow(Row, kw_only=True):
 class MeetingRow(Row, kw_only=True):
     """`terms` are what its people were told, so they stay when the room's settings change.
 
-    It is `superseded` once another has been held in the room, even if that one is erased.
+    It is `superseded` once another has begun in the room, even if that one is erased. Until then
+    the facilitator's link opens it, and the meeting of its `earlier_id`.
     `clock` is its own time at `last_active`, which no change to the system's clock moves.
     Its `language` stays too. It is not `analysed` if no model read that language's words.
     """
@@ -65,6 +66,7 @@ class MeetingRow(Row, kw_only=True):
     language: Mapped[str | None] = mapped_column(default=None)
     imported: Mapped[bool] = mapped_column(default=False)
     superseded: Mapped[bool] = mapped_column(default=False)
+    earlier_id: Mapped[str | None] = mapped_column(default=None)
     clock: Mapped[float | None] = mapped_column(default=None)
     analysed: Mapped[bool] = mapped_column(default=True)
 

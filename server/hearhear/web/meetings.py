@@ -18,6 +18,7 @@ from hearhear.meeting.commands import SetAgenda
 from hearhear.pipeline import Models
 from hearhear.recordings.erasures import finish_erasures
 from hearhear.recordings.meeting import StoredMeeting
+from hearhear.recordings.succession import left_to_review, wind_up
 from hearhear.rooms.backend import Backend, FullError, Setup
 from hearhear.rooms.local import LocalBackend
 from hearhear.rooms.room import EMPTY_SECONDS
@@ -26,7 +27,6 @@ from hearhear.store.catalogue import Catalogue
 from hearhear.store.disk import DiskFullError
 from hearhear.store.events import EventStore
 from hearhear.store.media.writer import MediaWriter
-from hearhear.store.open_items import carry_over, drop_ticked
 from hearhear.store.tables import MeetingRow, RoomRow
 from hearhear.translations import ENGLISH
 from hearhear.web.messages import MeetingInfo, RoomSettings, Terms
@@ -141,6 +141,7 @@ class Meetings:
                 retention_days=terms.retention_days,
                 language=language,
                 analysed=usual.bundle.analyses(language),
+                earlier_id=await asyncio.to_thread(left_to_review, self._catalogue, room),
             )
             await asyncio.to_thread(self._catalogue.add, row)
             try:
@@ -179,6 +180,7 @@ class Meetings:
         resumed = await asyncio.to_thread(self._resuming_time, row)
         meeting = await self._load(row, resumed)
         if meeting.state.ended is not None:  # the server was killed just as it ended
+            await asyncio.to_thread(wind_up, self._catalogue, row, meeting)
             await asyncio.to_thread(self._catalogue.change, row, ended=True, clock=meeting.time)
             return None
         return await self._launch(room, row, meeting, resumed)
@@ -273,15 +275,10 @@ class Meetings:
             changes = {"ended": row.ended, "clock": row.clock, "last_active": row.last_active}
             with suppress(DiskFullError):
                 if row.ended:
-                    await asyncio.to_thread(self._pass_on_items, running)
+                    await asyncio.to_thread(wind_up, self._catalogue, row, running.session.meeting)
                 await asyncio.to_thread(self._catalogue.change, row, **changes)
                 return True
         return False
-
-    def _pass_on_items(self, running: Running) -> None:
-        items = [event for event in running.session.feed.since(0) if event.type == "item"]
-        drop_ticked(self._catalogue, running.row.room_id)
-        carry_over(self._catalogue, running.row, items)
 
     async def _sweep(self) -> None:
         running = {each.row.id: self.info(each.row).clock for each in self._running.values()}
@@ -300,8 +297,9 @@ class Meetings:
     def _end_abandoned(self, running: dict[str, float]) -> None:
         """Each may have run on after the last sweep that noted its clock."""
         for row in self._catalogue.end_abandoned(running, EMPTY_SECONDS):
-            logged = StoredMeeting(self._catalogue, row).load().time
-            self._catalogue.change(row, clock=max(logged, self._recorded_seconds(row)))
+            meeting = StoredMeeting(self._catalogue, row).load()
+            self._catalogue.change(row, clock=max(meeting.time, self._recorded_seconds(row)))
+            wind_up(self._catalogue, row, meeting)
 
     async def _sweep_for_ever(self) -> None:
         while True:

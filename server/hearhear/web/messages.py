@@ -206,6 +206,7 @@ class RoomInfo(BaseModel):
     indicators: list[Indicator] = Field(description="Which estimates there are in that language.")
     terms: Terms = Field(description="Those under which someone would join now.")
     meeting: MeetingInfo | None = Field(description="The one that runs, or else the latest.")
+    earlier: str | None = Field(description="The id of one before it that can still be reviewed.")
 
 
 class Consent(Request):

@@ -17,7 +17,7 @@ from hearhear.meeting.log import Observed
 from hearhear.memory import trim_for_ever
 from hearhear.models.device import DeviceChoice
 from hearhear.pipeline import Models
-from hearhear.pipeline.workers import Workers
+from hearhear.pipeline.workers import Workers, usable_cores
 from hearhear.rooms.backend import Setup, UnavailableError
 from hearhear.rooms.cluster.gauges import own_metrics
 from hearhear.rooms.local import LocalBackend
@@ -61,7 +61,7 @@ class Report:
 
 def cores_to_lend(asked: int | None) -> int:
     """A machine with too few still runs one worker."""
-    return max(os.cpu_count() or 1, CORES) if asked is None else asked
+    return max(usable_cores(), CORES) if asked is None else asked
 
 
 def receive_media_on(network: MediaNetwork) -> None:

@@ -84,12 +84,12 @@ OwnSeat = Annotated[SeatRow, Depends(_seat)]
 
 
 def find_meeting(server: Server, visitor: Visitor, meeting_id: str) -> MeetingRow:
-    """A facilitator link opens only the latest meeting that was held."""
+    """A facilitator link opens only the latest meeting, and the one that it left to review."""
+    meeting = server.catalogue.get(MeetingRow, meeting_id)
     if visitor.role == "facilitator":
-        meeting = server.catalogue.latest(visitor.room.id)
-    else:
-        meeting = server.catalogue.get(MeetingRow, meeting_id)
-    if meeting and (meeting.id, meeting.room_id) == (meeting_id, visitor.room.id):
+        latest = server.catalogue.latest(visitor.room.id)
+        meeting = meeting if latest and meeting_id in (latest.id, latest.earlier_id) else None
+    if meeting and meeting.room_id == visitor.room.id:
         return meeting
     raise HTTPException(404, N_("That meeting is no longer kept, or this link does not open it."))
 

@@ -7,7 +7,7 @@ import segno
 from fastapi import APIRouter
 
 from hearhear.errors import UserError
-from hearhear.store.tables import HostRow, RoomRow
+from hearhear.store.tables import HostRow, MeetingRow, RoomRow
 from hearhear.web.messages import HostedRoom, Invite, Link, RoomInfo, RoomSettings
 from hearhear.web.routes.context import (
     AnyVisitor,
@@ -57,6 +57,9 @@ async def describe_room(visitor: AnyVisitor, server: Server) -> RoomInfo:
     await server.meetings.current(visitor.room)
     latest = await server.meetings.latest(visitor.room)
     meeting = server.meetings.info(latest) if latest else None
+    earlier = None
+    if latest and latest.earlier_id and visitor.role in ("host", "facilitator"):
+        earlier = await to_thread(server.catalogue.get, MeetingRow, latest.earlier_id)
     models = await server.meetings.models(None)
     language = settings.language or models.language
     return RoomInfo(
@@ -67,6 +70,7 @@ async def describe_room(visitor: AnyVisitor, server: Server) -> RoomInfo:
         indicators=list(models.bundle.indicators(language)),
         terms=meeting.terms if meeting and not meeting.ended else server.policy.terms(settings),
         meeting=meeting,
+        earlier=earlier.id if earlier else None,
     )
 
 

@@ -38,6 +38,7 @@ def upgrade() -> None:
     )
     op.add_column("rooms", sa.Column("agenda", sa.JSON))
     op.add_column("meetings", _flag("superseded"))
+    op.add_column("meetings", sa.Column("earlier_id", sa.String))
     op.add_column("meetings", sa.Column("language", sa.String))
     op.add_column("meetings", sa.Column("clock", sa.Double))
     op.add_column("meetings", _flag("analysed"))

@@ -1,0 +1,42 @@
+"""What passes from one of a room's meetings to the next.
+
+Anyone who opens the invite starts a meeting, even just after End. So until one has really been
+held, the facilitator keeps the review of the last, and the room keeps its agenda.
+"""
+
+from contextlib import closing
+
+from hearhear.events import FACILITATOR
+from hearhear.meeting import Meeting
+from hearhear.meeting.log import AgendaSet
+from hearhear.store.catalogue import Catalogue
+from hearhear.store.events import EventStore
+from hearhear.store.open_items import carry_over, drop_ticked
+from hearhear.store.tables import MeetingRow, RoomRow
+
+_LEAST_TALK_SECONDS = 60
+
+
+def left_to_review(catalogue: Catalogue, room: RoomRow) -> str | None:
+    """The meeting that the facilitator's link goes on opening, once another begins."""
+    if not (last := catalogue.latest(room.id)):
+        return None
+    with closing(EventStore(catalogue, last)) as event_store:
+        return last.earlier_id or (last.id if event_store.captions() else None)
+
+
+def wind_up(catalogue: Catalogue, row: MeetingRow, meeting: Meeting) -> None:
+    """Once it has ended. It can be done twice."""
+    if _was_held(meeting):
+        catalogue.change(row, earlier_id=None)
+        drop_ticked(catalogue, row.room_id)
+    elif (room := catalogue.get(RoomRow, row.room_id)) and not room.agenda:
+        agenda = [topic.model_dump(exclude={"id"}) for topic in meeting.state.topics.agenda]
+        catalogue.change(room, agenda=agenda)
+    carry_over(catalogue, row, meeting.state.items)
+
+
+def _was_held(meeting: Meeting) -> bool:
+    acts = (entry.fact for entry in meeting.log if entry.by == FACILITATOR)
+    talk = sum(event.talk_seconds for event in meeting.events() if event.type == "participant")
+    return talk >= _LEAST_TALK_SECONDS or any(not isinstance(act, AgendaSet) for act in acts)
