@@ -41,6 +41,8 @@ def real_things(server, route):
     tokens = {"admin": ADMIN, "invitee": room.invite}
     if ALLOWED.get(route) == {"participant"} or route.endswith("commands"):
         tokens["participant"] = room.seat("Ana")
+    if route.endswith("/seat/events"):
+        room.end()  # or else the stream would stay open
     if "/meetings" in route:
         upload(room, {"meeting.vtt": VTT})
         settled(room)
