@@ -13,7 +13,6 @@ from pathlib import Path
 import psutil
 import typer
 
-from benchmarks import chart as charts
 from benchmarks import offline as full_window
 from benchmarks import peer as whisperlivekit
 from benchmarks import scoring
@@ -44,20 +43,15 @@ def offline(inputs: list[Path]) -> None:
 
 
 @app.command()
-def feed(
-    inputs: list[Path], rooms: int = 1, peer: Path | None = None, chart: Path | None = None
-) -> None:
+def feed(inputs: list[Path], rooms: int = 1, peer: Path | None = None) -> None:
     """With --peer, a virtual environment that holds WhisperLiveKit, it then runs that too."""
-    results: dict[str, dict[str, Transcriber]] = {"hearhear": {}, "WhisperLiveKit": {}}
     for path in inputs:
-        ours = results["hearhear"][path.name] = _feed(_meetings(path), rooms)
+        ours = _feed(_meetings(path), rooms)
         print(f"{path.name}, hearhear: {ours}", flush=True)
         if peer:
-            theirs = results["WhisperLiveKit"][path.name] = _feed_peer(_meetings(path), peer)
+            theirs = _feed_peer(_meetings(path), peer)
             print(f"{path.name}, WhisperLiveKit: {theirs}")
             print(f"{path.name}, ratios: {ours.ratios_to(theirs)}", flush=True)
-    if peer and chart:
-        charts.draw(chart, results)
 
 
 def _feed(folders: list[Path], rooms: int) -> Transcriber:

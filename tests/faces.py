@@ -5,23 +5,24 @@ The portrait is the public-domain one of Grace Hopper that comes with Matplotlib
 
 from fractions import Fraction
 from functools import cache
+from importlib.metadata import distribution
 
 import av
 import cv2
 import numpy as np
-from matplotlib import cbook
 from PIL import Image
 
 WIDTH, HEIGHT = 320, 240
 WALL = 190
+_SAMPLES = "matplotlib/mpl-data/sample_data"
 _SIZE = 170, 200
 _HEAD = 88, 72, 48, 62  # its middle and its half-axes
 
 
 @cache
 def _portrait():
-    with cbook.get_sample_data("grace_hopper.jpg") as file:
-        pixels = np.array(Image.open(file).resize(_SIZE, Image.LANCZOS))
+    file = distribution("matplotlib").locate_file(f"{_SAMPLES}/grace_hopper.jpg")
+    pixels = np.array(Image.open(file).resize(_SIZE, Image.LANCZOS))
     x, y = np.meshgrid(*(np.arange(length, dtype=np.float32) for length in _SIZE))
     out = ((x - _HEAD[0]) / _HEAD[2]) ** 2 + ((y - _HEAD[1]) / _HEAD[3]) ** 2
     return pixels, x, y, (1.4 * _HEAD[2] * np.exp(-out)).astype(np.float32)

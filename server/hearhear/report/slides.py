@@ -2,7 +2,7 @@
 
 import textwrap
 from functools import lru_cache
-from importlib.resources import files
+from importlib.metadata import distribution
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont, ImageOps
@@ -17,7 +17,7 @@ _PICTURE = WIDTH, 360
 _BACKGROUND, _CARD = "#14161d", "#232733"
 _COLOURS = {"support": "#5bd6a4", "oppose": "#ff9187", None: "#ffffff"}
 _LINE_CELLS, _LINE_PIXELS, _PAGE_LINES, _MOST_LINES = 58, 26, 2, 4
-_FONT = str(files("matplotlib") / "mpl-data" / "fonts" / "ttf" / "DejaVuSans.ttf")
+_FONT = str(distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf"))
 # That font has no Chinese, Japanese or Korean. These come with Linux, macOS and Windows.
 _WIDE_FONTS = "NotoSansCJK-Regular.ttc", "Arial Unicode.ttf", "YuGothR.ttc"
 
