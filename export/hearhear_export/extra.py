@@ -9,5 +9,5 @@ def require(purpose: str, *modules: str) -> None:
     if missing := [module for module in modules if find_spec(module) is None]:
         raise UserError(
             f"{purpose} needs {' and '.join(missing)}. Install hearhear with its train extra: "
-            "in a checkout, `uv sync --extra train` or `pip install '.[train]'`."
+            "in a checkout, `scripts/install train` or `uv sync --extra train`."
         )
