@@ -90,12 +90,17 @@ def fit(
     model.eval()
 
 
-def half_precision(device: torch.device) -> torch.autocast:
-    """Only where it is faster."""
+def quickest_type(device: torch.device) -> torch.dtype:
     quick = device.type == "cuda" or (
         device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
     )
-    return torch.autocast(device.type, torch.bfloat16, enabled=quick)
+    return torch.bfloat16 if quick else torch.float32
+
+
+def half_precision(device: torch.device) -> torch.autocast:
+    """Only where it is faster."""
+    enabled = quickest_type(device) == torch.bfloat16
+    return torch.autocast(device.type, torch.bfloat16, enabled=enabled)
 
 
 def _prefetched(

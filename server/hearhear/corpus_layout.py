@@ -165,7 +165,7 @@ class Meeting(_Record):
     utterances: tuple[Utterance, ...] = Field(min_length=1)
     responses: tuple[Response, ...] = ()
     replies: tuple[Response, ...] = Field(default=(), description="Looser labels, never scored.")
-    labellings: tuple[Labelling, ...] = Field(default=(), description="The first is learnt.")
+    labellings: tuple[Labelling, ...] = Field(default=(), description="Each is learnt alike.")
     review: Review | None = None
     gestures: tuple[HeadGesture, ...] = ()
     gazes: tuple[Look, ...] = ()

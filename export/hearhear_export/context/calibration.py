@@ -20,7 +20,7 @@ from hearhear_export.context.targets import first_labelling
 from hearhear_export.progress import CONSOLE
 from hearhear_export.scoring.findings import SIDES, Marked, finding_outcomes
 
-_GRID = np.arange(0.2, 0.99, 0.02).round(2)
+_GRID = np.arange(0.1, 0.99, 0.02).round(2)
 _SMOOTHING = np.hanning(9)  # dev has few cases, so a lucky threshold must not win alone
 _RECALL_WEIGHT = 0.5  # beside precision's 1, since a wrong mark misleads more than a missing one
 _EVENLY_WEIGHED = "support", "topic"  # a wrong one of these does little harm

@@ -30,7 +30,8 @@ class _Adapted(nn.Module):
         self.up = nn.Parameter(torch.zeros(frozen.out_features, _RANK))
 
     def forward(self, x: Tensor) -> Tensor:
-        return torch.addmm(self.frozen(x), x @ self.down.T, self.up.T)
+        y: Tensor = self.frozen(x)
+        return y.addmm_(x @ self.down.T, self.up.T.to(y.dtype))
 
 
 def _attention(queries: Tensor, keys: Tensor, values: Tensor, seen: Tensor) -> Tensor:
@@ -65,7 +66,7 @@ class Encoder(nn.Module):
             + self.embeddings.position_embeddings(positions + first_position(self.config.to_dict()))
             + self.embeddings.token_type_embeddings.weight[0]
         )
-        x = x + self.roles[roles]
+        x = x + self.roles[roles].to(x.dtype)
         for layer in self.encoder.layer:
             joining, output = layer.attention.output, layer.output
             x = joining.LayerNorm(x + joining.dense(self._attend(layer.attention.self, x, masks)))

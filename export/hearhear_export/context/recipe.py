@@ -34,12 +34,12 @@ from hearhear_export.context.calibration import calibrate
 from hearhear_export.context.loss import loss_of
 from hearhear_export.context.network import Network
 from hearhear_export.context.sampler import Sampler
-from hearhear_export.fitting import checkpoint_path, fit
+from hearhear_export.fitting import checkpoint_path, fit, quickest_type
 from hearhear_export.graphs import write_graph
 from hearhear_export.pretrained import pretrained_text_encoder
 from hearhear_export.progress import CONSOLE
 
-TEXT_ENCODER = "distilbert/distilroberta-base"
+TEXT_ENCODER = "FacebookAI/roberta-base"
 RATE = 5e-4
 _HEAD_RATE = 7e-4
 _FEWEST_STEPS = 300  # by default, since one epoch of a small corpus is only a few
@@ -104,7 +104,8 @@ def _fitted(
     steps = math.ceil((config.epochs or 1) * sampler.steps_an_epoch)
     steps = steps if config.epochs else max(steps, _FEWEST_STEPS)
     CONSOLE.print(f"Training for {steps} steps.")
-    pretrained = pretrained_text_encoder(config.text_encoder)
+    # Its weights are frozen, so they are rounded once, and not at every step.
+    pretrained = pretrained_text_encoder(config.text_encoder).to(quickest_type(device))
     torch.manual_seed(0)
     network = Network(pretrained).to(device)
     start = config.start and config.start / ADAPTERS_FILE
@@ -120,7 +121,10 @@ def _fitted(
         f"{name} {share / total:.0%}" for name, share in sampler.sources.most_common()
     )
     origin = f", on from the bundle {config.start.name}" if config.start else ""
-    return network, f"{steps} steps at a rate of {config.rate}{origin}, drawn from {shares}."
+    return (
+        network.float(),
+        f"{steps} steps at a rate of {config.rate}{origin}, drawn from {shares}.",
+    )
 
 
 def _write(network: Network, out: Path) -> None:

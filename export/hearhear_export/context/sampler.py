@@ -14,7 +14,7 @@ from hearhear.estimates.features import accompanies
 from hearhear.estimates.passages import PASSAGE_SECONDS, Line
 from hearhear.models.text import LineTokenizer
 from hearhear.spelling import spoken_length
-from hearhear_export.context.targets import Targets
+from hearhear_export.context.targets import Targets, targets_of
 from hearhear_export.corpus.mishearing import misheard
 from hearhear_export.corpus.spelling import spelt
 
@@ -29,7 +29,7 @@ _LOOSE_SHARE = 0.1
 _FEWEST_LOOSE = 100
 
 Form = Literal["reference", "misheard", "bare"]
-_FORMS: dict[Form, float] = {"reference": 0.65, "misheard": 0.27, "bare": 0.08}
+_FORMS: dict[Form, float] = {"reference": 0.53, "misheard": 0.4, "bare": 0.07}
 
 
 class _Stretch(NamedTuple):
@@ -40,7 +40,7 @@ class _Stretch(NamedTuple):
 
 class Example(NamedTuple):
     lines: list[Line]
-    targets: Targets
+    targets: list[Targets]
     first: int
     """The place of the first line in its meeting."""
 
@@ -80,20 +80,24 @@ class Sampler:
 
     def _kept(self, place: int) -> Iterator[_Stretch]:
         meeting, targets = self._in_form(place, "reference")
-        said = meeting.utterances
+        said, density = meeting.utterances, np.mean([each.density for each in targets], axis=0)
         read = np.cumsum([spoken_length(each.text) + 4 for each in said])
         count = max(1, round(read[-1] / _STRETCH_CHARACTERS))
         shifted = count * read / read[-1] + self._dice.uniform(-0.5, 0.5)
         numbers = np.clip(shifted.astype(int), 0, count - 1)
         for number in np.unique(numbers):
             lines = np.flatnonzero(numbers == number)
-            reads = (max(targets.cases[lines].sum(), _NO_CASES) / _USUAL_CASES) ** 0.5
+            reads = (max(density[lines].sum(), _NO_CASES) / _USUAL_CASES) ** 0.5
             for _ in range(int(reads + self._dice.random())):
                 yield _Stretch(place, said[lines[0]].start, said[lines[-1]].start)
 
-    def _prepare(self, place: int, form: Form) -> tuple[Meeting, Targets]:
-        meeting = misheard(self._meetings[place]) if form == "misheard" else self._meetings[place]
-        return meeting, Targets(meeting)
+    def _prepare(self, place: int, form: Form) -> tuple[Meeting, list[Targets]]:
+        whole = self._meetings[place]
+        meeting = misheard(whole) if form == "misheard" else whole
+        # More lines have no label in a finer cut, which would lower all of its chances.
+        return meeting, targets_of(
+            meeting, (len(meeting.utterances) / len(whole.utterances)) ** 0.5
+        )
 
     def _example(self, stretch: _Stretch, dice: random.Random) -> Example:
         (form,) = dice.choices(list(_FORMS), list(_FORMS.values()))

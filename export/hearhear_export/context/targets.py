@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,14 +27,31 @@ _DOUBTFUL = 0.25
 """The weight of an unlabelled line that may well be a case: it is beside one, or is in a corpus
 whose annotators passed over many responses."""
 _BACKCHANNEL = 0.45  # in such a corpus, where the same "yeah" is often labelled as support
-_CASE_WEIGHTS = {"support": 2.0, "oppose": 2.5, "proposal": 2.0, "decision": 4.0, "action": 2.5}
+_CASE_WEIGHTS = {"support": 2.5, "oppose": 2.5, "proposal": 2.5, "decision": 5.0, "action": 2.5}
 _REPLY_WEIGHTS = {"support": 0.15, "oppose": 0.4, "neutral": 0.15}
 _TOPIC_WEIGHT = 2.0
 
 
+class Case(NamedTuple):
+    """Lines that carry one label together. They share its weight, and the clearest has it all.
+
+    Often only one of them gives the case away, and live speech is cut into more of them.
+    """
+
+    kind: str
+    lines: Lines
+    weight: float
+
+
+def targets_of(meeting: Meeting, emphasis: float = 1) -> list["Targets"]:
+    """One for each labelling. `emphasis` multiplies the weight of every case."""
+    alone = [meeting.model_copy(update={"labellings": (each,)}) for each in meeting.labellings]
+    return [Targets(each, emphasis) for each in alone or [meeting]]
+
+
 class Targets:
-    def __init__(self, meeting: Meeting) -> None:
-        said = meeting.utterances
+    def __init__(self, meeting: Meeting, emphasis: float = 1) -> None:
+        said, self._emphasis = meeting.utterances, emphasis
         self.turn = np.cumsum([0, *(a.speaker != b.speaker for a, b in pairwise(said))])
         self.stance = np.tile(np.eye(len(LABELS), dtype=np.float32)[_NEUTRAL], (len(said), 1))
         self.stance_weight = np.zeros(len(said), np.float32)
@@ -43,7 +61,8 @@ class Targets:
         self.statement: dict[int, Lines] = {}
         self.subject: dict[int, Lines] = {}
         self.owner: dict[int, str | None] = {}
-        self.cases = np.zeros(len(said))
+        self.cases: list[Case] = []
+        self.density = np.zeros(len(said))
         """How many labelled cases begin at each line."""
 
         if meeting.labellings or meeting.responses:
@@ -63,12 +82,12 @@ class Targets:
             self._mark_topics(meeting.labellings[0].topics)
         for response in meeting.responses:
             lines = self._mark_response(response, finder, _CASE_WEIGHTS.get(response.label, 1))
-            self.cases[lines[:1]] += 0.5
+            self.density[lines[:1]] += 0.5
 
     def _mark_response(self, pair: Response, finder: Finder, weight: float) -> list[int]:
         lines = finder.covered(pair.response)
         self.stance[lines] = np.eye(len(LABELS))[LABELS.index(pair.label)]
-        self.stance_weight[lines] = _each(weight, lines)
+        self.stance_weight[lines] = self._share(pair.label, lines, weight)
         self.statement |= dict.fromkeys(lines, tuple(finder.covered(pair.statement)))
         return lines
 
@@ -80,9 +99,10 @@ class Targets:
             self.stance[lines] = 0
             self.stance[lines, LABELS.index(case.label)] = chance
             self.stance[lines, _NEUTRAL] = 1 - chance
-            self.stance_weight[lines] = _each(chance * _CASE_WEIGHTS[case.label], lines)
+            weight = chance * _CASE_WEIGHTS[case.label]
+            self.stance_weight[lines] = self._share(case.label, lines, weight)
             self.statement |= dict.fromkeys(lines, case.on)
-            self.cases[lines[:1]] += 1
+            self.density[lines[:1]] += 1
 
     def _mark_items(self, meeting: Meeting, labelling: Labelling) -> None:
         self.mark_weights[:, [MARKS.index(tag) for tag in TAGS]] = 1
@@ -103,7 +123,7 @@ class Targets:
         self.mark_weights[:, columns] *= self.marks[:, columns] > 0
         for line in review.dismissed:
             self.mark_weights[line, columns] = 1
-            self.cases[line] += 0.5
+            self.density[line] += 0.5
 
     def _mark_decision(self, case: DecisionCase, proposed: set[int]) -> None:
         """A proposal is no decision until it is settled, but the words that sum it up are one."""
@@ -124,17 +144,19 @@ class Targets:
             beside = slice(max(0, line - 1), line + 2)
             weights[beside] = np.where(marks[beside], weights[beside], _DOUBTFUL)
         marks[list(lines)] = chance
-        weights[list(lines)] = _each(chance * _CASE_WEIGHTS[kind], lines)
-        self.cases[list(lines[:1])] += 1
+        weights[list(lines)] = self._share(kind, lines, chance * _CASE_WEIGHTS[kind])
+        self.density[list(lines[:1])] += 1
 
     def _mark_key(self, meeting: Meeting) -> None:
-        column = MARKS.index("key")
+        """Where there are both a labelling and votes, each counts half."""
+        said, column = meeting.utterances, MARKS.index("key")
+        opinions = np.array([meeting.train_on_votes and bool(each.votes) for each in said], float)
+        ayes = opinions * [bool(each.important) for each in said]
         if meeting.labellings:
-            self.marks[list(meeting.labellings[0].key), column] = 1
-            self.mark_weights[:, column] = 1
-        elif meeting.train_on_votes:
-            self.marks[:, column] = [bool(said.important) for said in meeting.utterances]
-            self.mark_weights[:, column] = [bool(said.votes) for said in meeting.utterances]
+            opinions += 1
+            ayes[list(meeting.labellings[0].key)] += 1
+        self.marks[:, column] = ayes / np.maximum(opinions, 1)
+        self.mark_weights[:, column] = opinions > 0
 
     def _mark_topics(self, starts: Lines) -> None:
         column = MARKS.index("topic")
@@ -142,12 +164,12 @@ class Targets:
         for line in starts:
             self.mark_weights[max(0, line - 2) : line + 3, column] = _DOUBTFUL
         self.marks[list(starts), column] = 1
-        self.mark_weights[list(starts), column] = _TOPIC_WEIGHT
+        self.mark_weights[list(starts), column] = _TOPIC_WEIGHT * self._emphasis
 
-
-def _each(weight: float, lines: Lines | list[int]) -> float:
-    """A long case counts for more than a short one, but its lines each count for less."""
-    return float(weight / max(len(lines), 1) ** 0.5)
+    def _share(self, kind: str, lines: Iterable[int], weight: float) -> float:
+        case = Case(kind, tuple(lines), weight * self._emphasis)
+        self.cases.append(case)
+        return case.weight / max(len(case.lines), 1)
 
 
 def first_labelling(meeting: Meeting) -> Labelling:
