@@ -7,8 +7,9 @@ from dataclasses import replace
 from hearhear.estimates.classifier import Prediction, Thresholds
 from hearhear.estimates.features import BEFORE
 from hearhear.estimates.observations import Speech
+from hearhear.estimates.stances import stance_of
 from hearhear.estimates.timeline import ContextWindow, Timeline, Turn
-from hearhear.events import UNKNOWN_SPEAKER, Label, Stance
+from hearhear.events import UNKNOWN_SPEAKER, Stance
 
 _TONE = "[\U0001f3fb-\U0001f3ff\ufe0f]*"
 _FOR = re.compile(f"(?:[\U0001f44d\u2795\U0001f4af]{_TONE} ?)+|\\+1(?!\\d)")
@@ -46,7 +47,7 @@ class ChatStances:
         if _FOR.fullmatch(message.text) or _AGAINST.fullmatch(message.text):
             is_for = bool(_FOR.match(message.text))
             sure = Prediction(quoted, is_for, not is_for, evidence=("reaction",))
-            return [_stance(turn, sure, "support" if is_for else "oppose")]
+            return [stance_of(turn, sure, "support" if is_for else "oppose")]
         late = turn.start - quoted.end - _PAUSE_SECONDS
         just_said = replace(quoted, start=quoted.start + late, end=quoted.end + late, encodings={})
         return self._estimated(turn, [just_said])
@@ -62,27 +63,8 @@ class ChatStances:
             return []
         found = self._predict(ContextWindow(before, turn, []))
         label = self._thresholds.label(found.p_support, found.p_oppose)
-        if not found.statement or label == "neutral":
-            return []
-        if not self._thresholds.is_response(found.p_support, found.p_oppose, found.p_link):
-            return []
-        return [_stance(turn, found, label)]
+        return [stance_of(turn, found, label)] if found.statement and label != "neutral" else []
 
 
 def _has_words(turn: Turn) -> bool:
     return any(map(str.isalpha, turn.text)) and not re.fullmatch(r"https?://\S+", turn.text)
-
-
-def _stance(turn: Turn, prediction: Prediction, label: Label) -> Stance:
-    assert prediction.statement
-    return Stance(
-        id=turn.id,
-        speaker=turn.speaker,
-        statement=prediction.statement.id,
-        response=turn.id,
-        label=label,
-        p_support=prediction.p_support,
-        p_oppose=prediction.p_oppose,
-        evidence=prediction.evidence,
-        final=True,
-    )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from hearhear.estimates.backchannel import is_backchannel
 from hearhear.estimates.classifier import FAILED, Prediction, Thresholds
 from hearhear.estimates.timeline import ContextWindow, Timeline, Turn
-from hearhear.events import Stance
+from hearhear.events import Label, Stance
 
 
 class Stances:
@@ -60,22 +60,30 @@ class Stances:
         if prediction.statement is None:
             return [earlier.voided()] if earlier else []
         label = self._thresholds.label(prediction.p_support, prediction.p_oppose)
-        stance = Stance(
-            id=turn.id,
-            speaker=turn.speaker,
-            statement=prediction.statement.id,
-            response=turn.id,
-            label=label,
-            p_support=prediction.p_support,
-            p_oppose=prediction.p_oppose,
-            evidence=prediction.evidence,
-            final=final,
-            firm=self._thresholds.is_firm(label, max(prediction.p_support, prediction.p_oppose)),
-            backchannel=label != "oppose" and is_backchannel(turn.text, self._backchannels),
-        )
+        spoken = {
+            "final": final,
+            "firm": self._thresholds.is_firm(label, max(prediction.p_support, prediction.p_oppose)),
+            "backchannel": label != "oppose" and is_backchannel(turn.text, self._backchannels),
+        }
+        stance = stance_of(turn, prediction, label).model_copy(update=spoken)
         if not final:
             self._provisional[turn.id] = stance
         return [stance]
+
+
+def stance_of(turn: Turn, prediction: Prediction, label: Label) -> Stance:
+    assert prediction.statement
+    return Stance(
+        id=turn.id,
+        speaker=turn.speaker,
+        statement=prediction.statement.id,
+        response=turn.id,
+        label=label,
+        p_support=prediction.p_support,
+        p_oppose=prediction.p_oppose,
+        evidence=prediction.evidence,
+        final=True,
+    )
 
 
 def _is_complete(window: ContextWindow) -> bool:
