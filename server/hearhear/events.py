@@ -87,7 +87,7 @@ class Importance(BaseEvent):
     type: Literal["importance"] = "importance"
     score: Probability
     important: bool
-    tag: Tag | None = Field(default=None, description="What kind of important statement it is.")
+    tag: Tag | None = Field(default=None, description="It may have one without being `important`.")
     firm: bool = Field(default=False, description=f"Of the tag. {_FIRM}")
     outcome: Outcome | None = Field(default=None, description="Of a decision.")
     settles: str | None = Field(default=None, description="The utterance that a decision is about.")

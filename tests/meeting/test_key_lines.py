@@ -72,6 +72,16 @@ def test_a_short_decision_displaces_long_talk_that_scored_higher():
     assert flagged(talk) == {decision, *speeches[:2]}
 
 
+def test_an_action_stays_an_item_when_there_is_no_room_for_it_among_the_key_lines():
+    talk = Talk(Numbered())
+    action = talk.say("Ben", "0.3 action 0.9 I will ring the builder on Monday")
+    for _ in range(4):
+        talk.say("Ana", "0.9 " + "word " * 59)
+    talk.do("sensitivity", value=0)
+    assert action not in flagged(talk)
+    assert talk.last("importance")[action]["tag"] == talk.last("item")[action]["kind"] == "action"
+
+
 def test_idle_talk_is_not_flagged_to_fill_the_allowance():
     talk = Talk(Numbered())
     talk.say("Ana", "0.1 nice weather")

@@ -71,9 +71,7 @@ def test_sensitivity_repeats_only_the_flags_that_change(talk):
     changed = [e for e in talk.do("sensitivity", value=1) if e.type == "importance"]
     assert [(e.id, e.important) for e in changed] == [(doubtful, True)]
     talk.do("sensitivity", value=0)
-    assert [row["tag"] for row in talk.last("importance").values() if row["important"]] == [
-        "proposal"
-    ]
+    assert not talk.last("importance")[doubtful]["important"]
 
 
 def test_a_persons_own_word_overrules_every_estimate(talk):

@@ -186,9 +186,9 @@ class State:
         if passage := self.transcript.passages.get(id):
             statement = self.tally.statement(id, stances)
             rated = list(map(self._key_lines.importance, passage.utterances))
-            flags = sorted((each for each in rated if each.important), key=lambda each: -each.score)
-            tag = next((each.tag for each in flags if each.tag), None)
-            known = {"key": bool(flags), "tag": tag, "erased": self._erased[id]}
+            best = max(rated, key=lambda each: (bool(each.tag), each.score))
+            is_key = any(each.important for each in rated)
+            known = {"key": is_key, "tag": best.tag, "erased": self._erased[id]}
             self._statements[id] = statement.model_copy(update=known)
             yield from rated
             yield self._statements[id]

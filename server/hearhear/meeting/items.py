@@ -105,8 +105,9 @@ class Items:
 
     def _marks_in(self, statement: Statement) -> Iterator[Mark]:
         """One that is contested is an open question, unless it only answers another."""
-        key = [self._rated[id] for id in statement.utterances if self._rated[id].important]
-        tagged = [rated for rated in key if rated.tag]
+        lines = [self._rated[id] for id in statement.utterances]
+        tagged = [rated for rated in lines if rated.tag]
+        key = [rated for rated in lines if rated.important]
         is_reply = any(map(self._takes_a_side.get, statement.utterances))
         for rated in tagged or (key if statement.opponents and not is_reply else ()):
             line = self._transcript.captions[rated.id]

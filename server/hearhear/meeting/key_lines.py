@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hearhear.events import Importance, Tag
+from hearhear.events import Importance
 from hearhear.meeting.deadlines import deadline
 from hearhear.meeting.log import Score
 from hearhear.meeting.transcript import Transcript
@@ -17,8 +17,7 @@ _LEAST_ALLOWANCE = 900  # a minute of talk, so that a meeting's first decision h
 # From the middle of the sensitivity to either end: the share's factor, and a score's log odds.
 _SHARE_REACH = 3.0
 _SCORE_REACH = 2.0
-_REQUIRED = 0
-_TIERS: dict[Tag | None, int] = {"decision": 1, "action": 1, "proposal": 2, None: 3}
+_REQUIRED, _DECISION, _OTHER = range(3)
 
 
 class _Rank(NamedTuple):
@@ -74,10 +73,11 @@ class KeyLines:
         return self._fit()
 
     def importance(self, id: str) -> Importance:
+        """A line keeps its tag when it is not key, so that no item is lost for want of room."""
         scored = self._scores.get(id) or Score(id=id, score=0, threshold=1)
         is_key = id in self._ranks and bisect_left(self._ranked, self._ranks[id]) < self._flagged
         plain = Importance(id=id, score=scored.score, important=is_key, topic=scored.topic)
-        if not (is_key and scored.tag):
+        if not (scored.tag and self._transcript.stands(id)):
             return plain
         item = scored.model_dump(include={"tag", "firm", "outcome", "settles", "owner"})
         if scored.tag == "action":
@@ -89,7 +89,9 @@ class KeyLines:
 
     def _merit(self, id: str) -> tuple[int, float]:
         scored = self._scores.get(id)
-        return (_TIERS[scored.tag], -scored.score) if scored else (_TIERS[None], 0)
+        if not scored:
+            return _OTHER, 0
+        return _DECISION if scored.tag == "decision" else _OTHER, -scored.score
 
     def _place(self, id: str) -> None:
         if old := self._ranks.pop(id, None):
@@ -133,8 +135,8 @@ class KeyLines:
         if self._sensitivity < 0.5 and usual and scored.key_moment:
             reach = _log_odds(scored.key_moment) - _log_odds(usual)
         boost = math.exp(reach * (2 * self._sensitivity - 1))
-        is_item = scored.rationed and scored.tag is not None
-        return is_item or boost * scored.score * (1 - usual) >= usual * (1 - scored.score)
+        is_decision = scored.rationed and scored.tag == "decision"
+        return is_decision or boost * scored.score * (1 - usual) >= usual * (1 - scored.score)
 
 
 def _log_odds(chance: float) -> float:

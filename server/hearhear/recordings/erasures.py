@@ -53,7 +53,11 @@ def erased(meeting: Meeting, name: str, at: float, language: str = ENGLISH) -> M
     rest = Meeting(log, last_seq=meeting.seq)
     if rest.log == meeting.log:
         return meeting
-    counts = [e for e in meeting.events() if e.type == "vote" or (e.type == "statement" and e.key)]
+    counts = [
+        each
+        for each in meeting.events()
+        if each.type == "vote" or (each.type == "statement" and (each.key or each.tag))
+    ]
     words = "\n".join(text for event in rest.events() for text in words_in(event))
     parts = re.findall(r"[^\W\d_]{2,}", name)
     note = Erased(

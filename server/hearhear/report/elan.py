@@ -58,7 +58,7 @@ def _tiers(record: Record) -> dict[tuple[str, str], list[Span]]:
 
     for line in record.said.values():
         add(line.speaker, "words", line.start, line.end, line.text)
-        if (rated := record.importance.get(line.id)) and rated.important:
+        if (rated := record.importance.get(line.id)) and (rated.important or rated.tag):
             add(line.speaker, "importance", line.start, line.end, rated.tag or "important")
     for stance in record.all(Stance):
         if stance.evidence == ("gesture",):  # it is not yet an answer, and has its own tier
