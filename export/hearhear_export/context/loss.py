@@ -48,7 +48,7 @@ def _errors(
     def tensor(values: object) -> Tensor:
         return torch.as_tensor(values, device=said["stance"].device)
 
-    stance_weights, mark_weights = map(tensor, _weights(said, targets, rows))
+    stance_weights, mark_weights = map(tensor, line_weights(said, targets, rows))
     wrong = functional.cross_entropy(said["stance"], tensor(targets.stance[rows]), reduction="none")
     yield (wrong * stance_weights).sum()
     yield functional.binary_cross_entropy_with_logits(
@@ -66,7 +66,9 @@ def _errors(
         yield -_POINTER_WEIGHT * chances.logsumexp(-1).sum()
 
 
-def _weights(said: Mapping[str, Tensor], targets: Targets, rows: slice) -> tuple[Vectors, Vectors]:
+def line_weights(
+    said: Mapping[str, Tensor], targets: Targets, rows: slice
+) -> tuple[Vectors, Vectors]:
     """The line of each case that the network finds clearest gets the case's whole weight."""
     stances, marks = targets.stance_weight[rows].copy(), targets.mark_weights[rows].copy()
     odds = torch.cat([said["stance"].log_softmax(-1), said["marks"]], -1).detach().cpu().numpy()
