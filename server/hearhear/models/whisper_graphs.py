@@ -1,8 +1,8 @@
 """Runs Whisper's graphs, at a cost that follows the length of the utterances.
 
 Whisper expects 30 s of audio, and loses accuracy when its window is simply cut short. But the
-padding is all one silence. So we keep a few of its frames, spread over the whole window, and
-weight attention to each by the number that it stands for.
+padding is all one silence. So we keep a few of its frames, and weight attention to each by the
+number that it stands for. They lie closest at both ends, where the encoder treats it most unevenly.
 
 A batch is not padded either. Its rows lie end to end, and each attends only to its own utterance's.
 """
@@ -24,8 +24,9 @@ from hearhear.signals import SAMPLE_RATE, Samples, Vectors
 
 _FRAME_SAMPLES = 2 * HOP
 FRAME_SECONDS = _FRAME_SAMPLES / SAMPLE_RATE
-_TRAILING_FRAMES = 15  # silence kept whole, so that the end of speech is heard as one
-_STAND_INS = 96
+_TRAILING_FRAMES = 4  # the spectrogram's window and the convolutions reach this far
+# 24 at Chebyshev's nodes follow the full window more closely than 96 evenly spaced.
+_STAND_INS = (1 - np.cos(np.linspace(0, np.pi, 24))) / 2
 _PEAK = 0.25  # every utterance is scaled to this, so that a microphone's gain changes no word
 _NOBODY = -1
 _RESULTS = "logits", "alignment"
@@ -152,8 +153,8 @@ def _windowed(samples: Samples, graphs: Graphs) -> tuple[Vectors, Numbers, Numbe
     scaled = samples * np.float32(_PEAK / max(np.abs(samples).max(), 1e-6))
     # Two frames more, because the convolutions see the edge in the very last one.
     padded = np.pad(scaled, (0, (kept + 2) * _FRAME_SAMPLES - len(samples)))
-    stand_ins = np.linspace(kept, graphs.window - 1, _STAND_INS).round()
-    weights = np.r_[np.ones(kept), np.full(_STAND_INS, (graphs.window - kept) / _STAND_INS)]
-    positions = np.r_[np.arange(kept), stand_ins].astype(np.int64)
+    places = np.r_[np.arange(kept), kept + (graphs.window - 1 - kept) * _STAND_INS]
+    weights = np.gradient(np.r_[-1, places, graphs.window])[1:-1]
+    positions = places.round().astype(np.int64)
     spectrogram = log_mel(padded, graphs.bands)
     return spectrogram, np.minimum(positions, kept), positions, np.log(weights, dtype=np.float32)

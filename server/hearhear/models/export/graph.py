@@ -53,6 +53,13 @@ class Graph:
         self._graph.node.append(helper.make_node(kind, names, [result], **attributes))
         return result
 
+    def top(self, x: Value, count: int) -> Value:
+        """The columns of each row's largest values."""
+        values, columns = next(self._names), next(self._names)
+        inputs = [x, self._constant([count])]
+        self._graph.node.append(helper.make_node("TopK", inputs, [values, columns], sorted=0))
+        return columns
+
     def _constant(self, value: ArrayLike) -> Value:
         array = np.asarray(value)
         if array.dtype == np.float64:
@@ -67,7 +74,7 @@ class Graph:
         """x times weight transposed. All else is in fp32."""
         multiply = {
             "fp16": self._in_fp16,
-            "int8 blocks": self._in_int8_blocks,
+            "int8 blocks": self.in_blocks,
             "int8 rows": self._in_int8_rows,
         }[self.precision]
         product = multiply(x, weight)
@@ -78,14 +85,17 @@ class Graph:
         product = self.op("MatMul", x, weight.T.astype(np.float16))
         return self.op("Cast", product, to=onnx.TensorProto.FLOAT)
 
-    def _in_int8_blocks(self, x: Value, weight: NDArray[Any]) -> Value:
+    def in_blocks(self, x: Value, weight: NDArray[Any], bits: Literal[4, 8] = 8) -> Value:
         columns, depth = weight.shape
         blocks = np.pad(weight, [(0, 0), (0, -depth % _BLOCK)]).reshape(columns, -1, _BLOCK)
-        scales = np.maximum(np.abs(blocks).max(axis=2), 1e-12) / 127
-        levels = (np.round(blocks / scales[..., None]) + 128).astype(np.uint8)
+        middle = 2 ** (bits - 1)
+        scales = np.maximum(np.abs(blocks).max(axis=2), 1e-12) / (middle - 1)
+        levels = (np.round(blocks / scales[..., None]) + middle).astype(np.uint8)
+        if bits == 4:
+            levels = levels[..., ::2] | levels[..., 1::2] << 4
         return self.op(
             "MatMulNBits", x, levels, scales, domain=_CONTRIB,
-            K=depth, N=columns, bits=8, block_size=_BLOCK, accuracy_level=_INT8_ACTIVATIONS,
+            K=depth, N=columns, bits=bits, block_size=_BLOCK, accuracy_level=_INT8_ACTIVATIONS,
         )  # fmt: skip
 
     def _in_int8_rows(self, x: Value, weight: NDArray[Any]) -> Value:

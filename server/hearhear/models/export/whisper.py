@@ -9,6 +9,9 @@ import numpy as np
 
 from hearhear.models.export.checkpoint import Checkpoint
 from hearhear.models.export.graph import Graph, Precision, Value
+from hearhear.signals import Vectors
+
+_SHORTLIST = 16
 
 
 def export(folder: Path, name: str, revision: str | None, half: bool) -> None:
@@ -70,7 +73,8 @@ def _decode(graph: Graph, heads: int, layers: int, aligned: list[tuple[int, int]
     text_bias = graph.input("text_bias", np.float32, 2)
     audio_bias = graph.input("audio_bias", np.float32, 2)
     table = graph.weights["decoder.embed_tokens.weight"]
-    words = graph.op("Cast", graph.op("Gather", table.astype(np.float16), tokens), to=1)
+    embeddings = graph.op("Identity", table.astype(np.float16))
+    words = graph.op("Cast", graph.op("Gather", embeddings, tokens), to=1)
     places = graph.op("Gather", graph.weights["decoder.embed_positions.weight"], positions)
     x = graph.op("Add", words, places)
     alignments = []
@@ -94,8 +98,21 @@ def _decode(graph: Graph, heads: int, layers: int, aligned: list[tuple[int, int]
     wanted = graph.input("wanted", np.int64, 1)
     alignment = graph.op("ReduceMean", graph.op("Concat", *alignments, axis=0), [0], keepdims=0)
     graph.output("alignment", graph.op("Gather", alignment, wanted))
-    x = graph.op("Gather", x, wanted)
-    graph.output("logits", graph.project(graph.norm(x, "decoder.layer_norm"), table))
+    x = graph.norm(graph.op("Gather", x, wanted), "decoder.layer_norm")
+    is_half = graph.precision == "fp16"
+    logits = graph.project(x, table) if is_half else _shortlisted(graph, x, table, embeddings)
+    graph.output("logits", logits)
+
+
+def _shortlisted(graph: Graph, x: Value, table: Vectors, embeddings: Value) -> Value:
+    """Every logit roughly, and the likeliest exactly. The table is over half of a step's weights."""
+    mean = table.mean(axis=0, keepdims=True)
+    rough = graph.in_blocks(x, table - mean, bits=4)
+    rough = graph.op("Add", rough, graph.op("MatMul", x, mean.T))
+    likeliest = graph.top(rough, _SHORTLIST)
+    rows = graph.op("Cast", graph.op("Gather", embeddings, likeliest), to=1)
+    exact = graph.op("Squeeze", graph.op("MatMul", rows, graph.op("Unsqueeze", x, [2])), [2])
+    return graph.op("ScatterElements", rough, likeliest, exact, axis=1)
 
 
 def _feed_forward(graph: Graph, x: Value, name: str) -> Value:
