@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.signal import sawtooth
 
 from hearhear.audio.listener import Listener
-from hearhear.audio.vad import FRAME_SAMPLES, VoiceDetector
+from hearhear.audio.vad import FRAME_SAMPLES, VoiceDetector, measure
 from hearhear.events import UNKNOWN_SPEAKER
 from hearhear.signals import SAMPLE_RATE
 from tests.scenes import across_a_table, gain, line, scene
@@ -112,9 +112,9 @@ def test_the_echo_of_a_word_does_not_put_off_its_end():
 
 
 def test_lost_packets_do_not_make_the_noise_that_follows_them_active():
-    detector, random = VoiceDetector(), np.random.default_rng(0)
-    hiss = list(random.normal(0, 0.03, (100, FRAME_SAMPLES)).astype(np.float32))
-    assert not any(detector.measure(frame).active for frame in [*hiss, None, None, *hiss])
+    detectors, random = {"Ana": VoiceDetector()}, np.random.default_rng(0)
+    hiss = [{"Ana": frame} for frame in random.normal(0, 0.03, (100, FRAME_SAMPLES))]
+    assert not any(measure(detectors, audio)[0].active for audio in [*hiss, {}, {}, *hiss])
 
 
 def test_a_sentence_after_ten_silent_minutes_is_known_as_soon_and_is_no_longer():

@@ -10,7 +10,7 @@ from hearhear.audio.attribution import Attribution
 from hearhear.audio.channel import KEPT_FRAMES, Channel
 from hearhear.audio.crosstalk import LOOKAHEAD_FRAMES, Crosstalk
 from hearhear.audio.endpointing import Clip, Segmenter
-from hearhear.audio.vad import FRAME_SAMPLES, FRAME_SECONDS, VoiceDetector
+from hearhear.audio.vad import FRAME_SAMPLES, FRAME_SECONDS, VoiceDetector, measure
 from hearhear.signals import Samples
 
 _SILENCE = np.zeros(FRAME_SAMPLES, np.float32)
@@ -82,7 +82,7 @@ class Listener:
         if not self._channels:
             return []
         sounds = [audio.get(speaker, _SILENCE) for speaker in self._channels]
-        frames = [each.measure(audio.get(speaker)) for speaker, each in self._detectors.items()]
+        frames = measure(self._detectors, audio)
         shared = [channel.is_shared for channel in self._channels.values()]
         verdicts = self._crosstalk.judge(frames, shared)
         for channel, frame, verdict in zip(self._channels.values(), frames, verdicts, strict=True):
