@@ -1,6 +1,5 @@
 """The models that all the meetings of one process share."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -113,10 +112,9 @@ class Models:
         return _audio_encoder(encoding, self.device.name)
 
     @property
-    def longest_pooled_seconds(self) -> float:
-        """The bundle has no use for the sound of a longer utterance."""
-        limits = self.bundle.manifest.short_audio
-        return limits.longest_seconds if limits else math.inf
+    def pools_all_speech(self) -> bool:
+        """Otherwise the bundle uses sound only to show a short reply's side before its words."""
+        return self.bundle.manifest.short_audio is None and self.audio_encoder is not None
 
     @cached_property
     def video_encoder(self) -> VideoEncoder | None:
@@ -131,11 +129,11 @@ class Models:
     def _needs_encoders(self) -> bool:
         return not self.words_only and self.language in self.bundle.languages
 
-    def warm_up(self) -> None:
+    def warm_up(self, *, live: bool = True) -> None:
         """Fetch, export and load what speech needs, so that the first utterance does not wait."""
         self.reader(live=False)(Request(_SILENCE))
         self.bundle.warm_up(self.language)
-        if self.audio_encoder:
+        if (live or self.pools_all_speech) and self.audio_encoder:
             self.audio_encoder.pool(_SILENCE)
         if self.voices:
             self.voices.embed(_SILENCE)

@@ -73,6 +73,7 @@ class Pipeline:
         self._estimated: list[Observed] = []
         self._open: dict[str, SpeechWork] = {}  # by id
         self._latest: dict[str, SpeechWork] = {}  # each person's latest utterance
+        self._last_speaker: str | None = None
         self._cameras: dict[str, Camera] = {}
         self._mixed: dict[str, MixedChannel] = {}
         self.voice_names = VoiceNames(names_in(resume.earlier))
@@ -229,10 +230,15 @@ class Pipeline:
         for clip in clips:
             speaker = clip.channel or clip.speaker
             if clip.stage == "opened":
-                previous = self._latest.get(speaker)
                 self._open[clip.id] = self._latest[speaker] = SpeechWork(
-                    self._models, self._jobs, self._shedding, previous, self._vocabulary
+                    self._models,
+                    self._jobs,
+                    self._shedding,
+                    self._latest.get(speaker),
+                    self._vocabulary,
+                    takes_turn=self._last_speaker != clip.speaker,
                 )
+            self._last_speaker = clip.speaker
             camera = self._cameras.get(speaker)  # the unknown speaker has none
             asked = self._open[clip.id].advance(clip, camera.picture if camera else None)
             self._pending += (replace(pending, speaker=speaker) for pending in asked)

@@ -20,6 +20,7 @@ from hearhear.signals import Picture, Vectors
 from hearhear.wording import N_
 
 _SHORT_SECONDS = 2  # most responses are shorter, and their first pause is usually their end
+_MOST_EARLY_PENALTY = 0.5  # past this it is probably a breath
 _PARTIAL_SECONDS = 1.2
 _PARTIAL_GROWTH = 0.25  # a long utterance gets fewer, since nobody waits on its every word
 _PATIENCE = 0.05  # for each second of its length, so that a short response passes a monologue
@@ -30,7 +31,10 @@ Reading = Future[list[Line]]
 
 
 class SpeechWork:
-    """`previous` is the same speaker's utterance before this one."""
+    """`previous` is the same speaker's utterance before this one.
+
+    It `takes_turn` unless that was also the last thing that anyone said.
+    """
 
     def __init__(
         self,
@@ -39,7 +43,10 @@ class SpeechWork:
         shedding: LoadShedding,
         previous: "SpeechWork | None",
         vocabulary: Sequence[int],
+        *,
+        takes_turn: bool,
     ) -> None:
+        self._takes_turn = takes_turn
         self._jobs = jobs
         self._vocabulary = vocabulary
         self._previous = previous._latest if previous else None
@@ -144,10 +151,9 @@ class SpeechWork:
 
     def _pool(self, clip: Clip, *, whole: bool) -> list[Future[Vectors]]:
         """Each full window, and with `whole` the part-window after them. None is pooled twice."""
-        encoder = self._models.audio_encoder
-        if encoder is None or clip.end - clip.start > self._models.longest_pooled_seconds:
-            return []
-        if not self._shedding.allows("pooled audio"):
+        is_wanted = self._models.pools_all_speech or self._may_get_early_stance(clip)
+        encoder = self._models.audio_encoder if is_wanted else None
+        if encoder is None or not self._shedding.allows("pooled audio"):
             return []
         size, length = encoder.encoding.window_samples, len(clip.samples)
         starts = range(0, length if whole else length - size + 1, size)
@@ -157,6 +163,12 @@ class SpeechWork:
                 job = partial(encoder.pool, clip.samples[start:stop])
                 self._windows[start, stop] = self._jobs.submit(Priority.SPEECH, job)
         return [self._windows[span] for span in spans]
+
+    def _may_get_early_stance(self, clip: Clip) -> bool:
+        short = self._models.bundle.manifest.short_audio
+        if not (short and self._jobs.live and self._takes_turn and clip.stage == "paused"):
+            return False
+        return clip.end - clip.start <= short.longest_seconds and clip.penalty < _MOST_EARLY_PENALTY
 
     def _encode_picture(self, picture: Picture | None, seconds: float) -> None:
         encoder = self._models.video_encoder

@@ -69,7 +69,7 @@ def _observations(meeting: Meeting) -> Iterator[Observation]:
 
 
 def _pooled(models: Models, person: Person, speech: Speech) -> Vectors | None:
-    if not (person.audio and models.audio_encoder):
+    if not (person.audio and models.pools_all_speech and models.audio_encoder):
         return None
     samples = read_sound(person.audio.path, speech.start, speech.end)
     return models.audio_encoder.pool(samples) if samples.any() else None

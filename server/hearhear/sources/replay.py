@@ -55,7 +55,7 @@ def observe(
         pipeline.tell(*recording.notes, Seating(recording.seating))
         steps = _play_transcript(pipeline, recording.turns)
         return _facts(pipeline, _with_chat(pipeline, steps, recording.chat), progress)
-    models.warm_up()
+    models.warm_up(live=False)
     return _facts(pipeline, _play_recording(pipeline, recording, models), progress)
 
 

@@ -100,9 +100,12 @@ class Graph:
 
     def _in_int8_rows(self, x: Value, weight: NDArray[Any]) -> Value:
         if x not in self._quantised:
-            peaks = self.op("ReduceMax", self.op("Abs", x), [1])
+            lows = self.op("Neg", self.op("ReduceMin", x, [1]))
+            peaks = self.op("Max", self.op("ReduceMax", x, [1]), lows)
             row_scales = self.op("Max", self.op("Mul", peaks, 1 / 127), 1e-12)
-            levels = self.op("QuantizeLinear", self.op("Div", x, row_scales), 1.0, _MIDDLE)
+            flat = self.op("Squeeze", row_scales, [1])
+            middles = self.op("Expand", _MIDDLE, self.op("Shape", flat))
+            levels = self.op("QuantizeLinear", x, flat, middles, axis=0)
             self._quantised[x] = levels, row_scales
         levels, row_scales = self._quantised[x]
         scales = np.maximum(np.abs(weight).max(axis=1), 1e-12) / 127

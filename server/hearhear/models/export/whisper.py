@@ -105,7 +105,7 @@ def _decode(graph: Graph, heads: int, layers: int, aligned: list[tuple[int, int]
 
 
 def _shortlisted(graph: Graph, x: Value, table: Vectors, embeddings: Value) -> Value:
-    """Every logit roughly, and the likeliest exactly. The table is over half of a step's weights."""
+    """Every logit roughly, and the likeliest exactly. The table is half of a step's weights."""
     mean = table.mean(axis=0, keepdims=True)
     rough = graph.in_blocks(x, table - mean, bits=4)
     rough = graph.op("Add", rough, graph.op("MatMul", x, mean.T))
