@@ -1,4 +1,4 @@
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise
 
 import numpy as np
 import pytest
@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.signal import sawtooth
 
 from hearhear.audio.listener import Listener
-from hearhear.audio.vad import FRAME_SAMPLES, VoiceDetector, measure
+from hearhear.audio.vad import FRAME_SAMPLES, FRAME_SECONDS, VoiceDetector
 from hearhear.events import UNKNOWN_SPEAKER
 from hearhear.signals import SAMPLE_RATE
 from tests.scenes import across_a_table, gain, line, scene
@@ -25,7 +25,7 @@ def closed_clips(microphones, rehearsed=False):
     for name in microphones:
         listener.add(name)
     if rehearsed:
-        listener.rehearse(in_step(microphones))
+        listener.rehearse([list(in_step(microphones))])
     for frames in in_step(microphones):
         clips += [(clip, listener.time) for clip in listener.hear(frames)]
     return [(clip, known) for clip, known in clips if clip.stage == "closed"]
@@ -112,9 +112,31 @@ def test_the_echo_of_a_word_does_not_put_off_its_end():
 
 
 def test_lost_packets_do_not_make_the_noise_that_follows_them_active():
-    detectors, random = {"Ana": VoiceDetector()}, np.random.default_rng(0)
-    hiss = [{"Ana": frame} for frame in random.normal(0, 0.03, (100, FRAME_SAMPLES))]
-    assert not any(measure(detectors, audio)[0].active for audio in [*hiss, {}, {}, *hiss])
+    detector, random = VoiceDetector(), np.random.default_rng(0)
+    hiss = list(random.normal(0, 0.03, (100, FRAME_SAMPLES)).astype(np.float32))
+    assert not any(frame.active for frame in detector.measure([*hiss, None, None, *hiss]))
+
+
+def test_sound_that_waits_as_long_as_it_may_gives_the_same_pauses_and_ends_as_soon():
+    turns = ("Ana", 0.5, "proposal"), ("Ben", 3.5, "no"), ("Ben", 6, "yes"), ("Ana", 7, "disagree")
+    microphones = scene(*turns, leak_db=-20, seconds=10)
+
+    def heard(patience):
+        listener, frames, told, bursts = Listener(), in_step(microphones), [], 0
+        for name in microphones:
+            listener.add(name)
+        while burst := list(islice(frames, patience(listener))):
+            clips = [clip for step in listener.hear_each(burst) for clip in step]
+            stops = (clip for clip in clips if clip.stage in ("paused", "closed"))
+            told += [(clip.stage, clip.start, clip.end, listener.time) for clip in stops]
+            bursts += 1
+        return told, bursts
+
+    prompt, frames = heard(lambda _: 1)
+    patient, bursts = heard(lambda listener: round(listener.spare_seconds / FRAME_SECONDS))
+    assert patient == prompt
+    assert len(prompt) >= 2 * len(turns)
+    assert bursts < frames / 4
 
 
 def test_a_sentence_after_ten_silent_minutes_is_known_as_soon_and_is_no_longer():

@@ -7,6 +7,7 @@ microphones, so it holds whatever their gains are, and a "no" said over someone 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import compress, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,7 +55,7 @@ class Verdict:
     voiced: bool
     alone: bool  # nobody else has a voice
     sounding_ahead: bool
-    voiced_ahead: bool
+    voiced_ahead: int  # by how many frames the latest voice is, or 0
 
 
 @dataclass(slots=True)
@@ -128,7 +129,7 @@ class Crosstalk:
             step = 1 if voice[0] else -_PAUSE_COST
             each.momentum = min(max(each.momentum + step, 0), _MOST_MOMENTUM)
             level, is_alone = each.frames[_NOW].level, voices == any(voice)
-            ahead = any(sound[1:]), any(voice[1:])
+            ahead = any(sound[1:]), max(compress(count(), voice), default=0)
             verdicts.append(Verdict(level, sound[0], voice[0], is_alone, *ahead))
         return verdicts
 

@@ -58,12 +58,23 @@ class Segmenter:
         self._paused = False
         self._sound_from = position
         self._start = self._end = self._voice_end = position
-        self._voice = 0
+        self._voice = self._voice_ahead = 0
         self._penalty = ConfidencePenalty(mixed=mixed)
+
+    @property
+    def spare_frames(self) -> int:
+        """So many more can come before it might pause or close."""
+        if not (self._voice or self._voice_ahead):
+            return _PAUSE
+        if self._voice_ahead:
+            return _PAUSE - LOOKAHEAD_FRAMES + self._voice_ahead
+        silence = self._judged + LOOKAHEAD_FRAMES - self._end
+        return max((_END_SILENCE if self._paused else _PAUSE) - silence, 1)
 
     def push(self, samples: Samples, verdict: Verdict) -> Clip | None:
         self._audio.append(samples)
         self._judged += 1
+        self._voice_ahead = verdict.voiced_ahead
         if self._judged <= self._first:
             return None
         self._levels.append(verdict.level)

@@ -1,8 +1,8 @@
 """Listens to all of a room's microphones in step, one frame at a time."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from hearhear.audio.attribution import Attribution
 from hearhear.audio.channel import KEPT_FRAMES, Channel
 from hearhear.audio.crosstalk import LOOKAHEAD_FRAMES, Crosstalk
 from hearhear.audio.endpointing import Clip, Segmenter
-from hearhear.audio.vad import FRAME_SAMPLES, FRAME_SECONDS, VoiceDetector, measure
+from hearhear.audio.vad import FRAME_SAMPLES, FRAME_SECONDS, Frame, VoiceDetector
 from hearhear.signals import Samples
 
 _SILENCE = np.zeros(FRAME_SAMPLES, np.float32)
@@ -37,6 +37,12 @@ class Listener:
         return self._position * FRAME_SECONDS
 
     @property
+    def spare_seconds(self) -> float:
+        """How much more sound can come before an utterance might pause or end."""
+        spare = (channel.segmenter.spare_frames for channel in self._channels.values())
+        return min(spare, default=0) * FRAME_SECONDS
+
+    @property
     def hearing_each_other(self) -> set[str]:
         return self._attribution.hearing_each_other(self.time)
 
@@ -59,16 +65,14 @@ class Listener:
         del self._detectors[speaker], self._last_heard[speaker], self._channels[speaker]
         return clips
 
-    def rehearse(self, audio: Iterable[Mapping[str, Samples]]) -> None:
+    def rehearse(self, bursts: Iterable[Sequence[Mapping[str, Samples]]]) -> None:
         """Learns the gains and leaks from a recording's start, for the sake of its first words."""
         channels = self._channels
-        for frames in audio if len(channels) > 1 else ():
-            self.hear(frames)
+        for _ in chain.from_iterable(map(self.hear_each, bursts if len(channels) > 1 else ())):
             spoken = min(len(each.peaks[name]) for name, each in channels.items())
             if spoken >= _REHEARSED_UTTERANCES or self.time > _REHEARSED_SECONDS:
                 break
-        for _ in range(KEPT_FRAMES):
-            self.hear({})
+        list(self.hear_each([{}] * KEPT_FRAMES))
         self._position, first_number = self._beginning
         self._attribution = _attribution(first_number)
         for name, channel in channels.items():
@@ -77,12 +81,27 @@ class Listener:
 
     def hear(self, audio: Mapping[str, Samples]) -> list[Clip]:
         """Take everyone's next frame. Whoever is left out was silent."""
+        return next(self.hear_each([audio]))
+
+    def hear_each(self, burst: Sequence[Mapping[str, Samples]]) -> Iterator[list[Clip]]:
+        """The same as `hear` on each in turn, for far less CPU."""
+        measured = [
+            detector.measure([audio.get(speaker) for audio in burst])
+            for speaker, detector in self._detectors.items()
+        ]
+        for at, audio in enumerate(burst):
+            yield self._step(audio, [frames[at] for frames in measured])
+
+    def flush(self) -> list[Clip]:
+        """Judge the frames that were still waiting for the ones after them."""
+        return [clip for _ in range(LOOKAHEAD_FRAMES) for clip in self.hear({})]
+
+    def _step(self, audio: Mapping[str, Samples], frames: list[Frame]) -> list[Clip]:
         self._position += 1
         self._last_heard.update(dict.fromkeys(audio, self._position))
         if not self._channels:
             return []
         sounds = [audio.get(speaker, _SILENCE) for speaker in self._channels]
-        frames = measure(self._detectors, audio)
         shared = [channel.is_shared for channel in self._channels.values()]
         verdicts = self._crosstalk.judge(frames, shared)
         for channel, frame, verdict in zip(self._channels.values(), frames, verdicts, strict=True):
@@ -93,10 +112,6 @@ class Listener:
             for channel, sound, verdict in heard
             for clip in self._attributed(channel, channel.segmenter.push(sound, verdict))
         ]
-
-    def flush(self) -> list[Clip]:
-        """Judge the frames that were still waiting for the ones after them."""
-        return [clip for _ in range(LOOKAHEAD_FRAMES) for clip in self.hear({})]
 
     def _attributed(self, own: Channel, clip: Clip | None) -> Iterator[Clip]:
         if clip:

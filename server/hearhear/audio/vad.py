@@ -2,12 +2,14 @@
 
 import math
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 import webrtcvad
+from numpy.typing import NDArray
 
 from hearhear.signals import SAMPLE_RATE, Samples
 
@@ -81,49 +83,56 @@ class VoiceDetector:
         self._levels = deque([math.inf] * _FLOOR_FRAMES, _FLOOR_FRAMES)
         self._peak = self._floor = _SILENCE_DB
 
-    def miss(self) -> Frame:
-        """A frame did not come, which says nothing about the noise."""
-        self._previous = None
-        return replace(NOTHING, floor=self._floor)
+    def measure(self, sounds: Sequence[Samples | None]) -> list[Frame]:
+        """Frames in a row, which cost little more than one alone.
 
-    def window(self, samples: Samples) -> tuple[Samples, Samples]:
-        previous, self._previous = self._previous, samples
-        return samples if previous is None else previous, samples
+        None is a frame that did not come, which says nothing about the noise.
+        """
+        frames = []
+        for is_missing, run in groupby(sounds, lambda samples: samples is None):
+            if is_missing:
+                self._previous = None
+                frames += [replace(NOTHING, floor=self._floor) for _ in run]
+            else:
+                frames += self._measure(np.array(list(run)))
+        return frames
 
-    def judge(self, samples: Samples, spectrum: Samples, bands: Samples, level: float) -> Frame:
-        oldest = self._levels[0]
-        self._levels.append(level)
-        is_stale = oldest <= self._floor or oldest == math.inf
-        self._floor = floor = min(self._levels) if is_stale else min(self._floor, level)
-        faintest = max(floor + _ABOVE_FLOOR_DB, self._peak - _UNDER_PEAK_DB)
-        active = self._is_speech(samples, floor) and level > faintest
-        voiced = active and _periodicity(spectrum) > _PERIODIC
-        self._peak = max(self._peak - _PEAK_DECAY_DB, level if voiced else _SILENCE_DB)
-        return Frame(spectrum[_BAND_EDGES[0] :], bands, level, floor, active, voiced)
-
-    def _is_speech(self, samples: Samples, floor: float) -> bool:
-        gain = 10 ** (min(max(_VAD_FLOOR_DB - floor, 0), _VAD_MOST_GAIN_DB) / 20)
-        pcm = np.minimum(np.maximum(samples * np.float32(gain * _PCM), -_PCM), _PCM)
-        return bool(self._vad.is_speech(pcm.astype(np.int16).tobytes(), SAMPLE_RATE))
-
-
-def measure(detectors: Mapping[str, VoiceDetector], audio: Mapping[str, Samples]) -> list[Frame]:
-    """Each detector's next frame. They share one FFT, as NumPy's cost is mostly for each call."""
-    frames = {}
-    if heard := [name for name in detectors if name in audio]:
-        windows = np.array([detectors[name].window(audio[name]) for name in heard])
-        windows = windows.reshape(len(heard), -1) * _WINDOW
-        spectra = np.abs(np.fft.rfft(windows, _FFT)[:, : _BAND_EDGES[-1]])
+    def _measure(self, sounds: Samples) -> Iterator[Frame]:
+        first = sounds[:1] if self._previous is None else self._previous
+        self._previous = sounds[-1:]
+        windows = np.concatenate([np.concatenate([first, sounds[:-1]]), sounds], axis=1)
+        spectra = np.abs(np.fft.rfft(windows * _WINDOW, _FFT)[:, : _BAND_EDGES[-1]])
         powers = np.add.reduceat(spectra * spectra, _BAND_EDGES[:-1], axis=1) / _FULL_SCALE
         powers += 10 ** (_SILENCE_DB / 10) / BANDS
-        bands = 10 * np.log10(powers)
-        for at, (name, own) in enumerate(zip(heard, powers.tolist(), strict=True)):
-            level = 10 * math.log10(sum(own))
-            frames[name] = detectors[name].judge(audio[name], spectra[at], bands[at], level)
-    return [frames.get(name) or detector.miss() for name, detector in detectors.items()]
+        bands, levels = 10 * np.log10(powers), (10 * np.log10(powers.sum(axis=1))).tolist()
+        floors = list(map(self._follow_floor, levels))
+        periodicity: list[float] = []
+        for at, pcm in enumerate(_raised(sounds, floors)):
+            level, floor = levels[at], floors[at]
+            faintest = max(floor + _ABOVE_FLOOR_DB, self._peak - _UNDER_PEAK_DB)
+            active = self._vad.is_speech(pcm.tobytes(), SAMPLE_RATE) and level > faintest
+            if active and not periodicity:
+                periodicity = _periodicity(spectra)
+            voiced = active and periodicity[at] > _PERIODIC
+            self._peak = max(self._peak - _PEAK_DECAY_DB, level if voiced else _SILENCE_DB)
+            yield Frame(spectra[at, _BAND_EDGES[0] :], bands[at], level, floor, active, voiced)
+
+    def _follow_floor(self, level: float) -> float:
+        oldest = self._levels[0]
+        self._levels.append(level)
+        is_stale = oldest in (self._floor, math.inf) and oldest != level
+        self._floor = min(self._levels) if is_stale else min(self._floor, level)
+        return self._floor
 
 
-def _periodicity(spectrum: Samples) -> float:
+def _raised(sounds: Samples, floors: list[float]) -> NDArray[np.int16]:
+    decibels = [[min(max(_VAD_FLOOR_DB - floor, 0), _VAD_MOST_GAIN_DB)] for floor in floors]
+    pcm = sounds * (_PCM * 10 ** (np.array(decibels, np.float32) / 20))
+    return np.asarray(np.minimum(np.maximum(pcm, -_PCM), _PCM), np.int16)
+
+
+def _periodicity(spectra: Samples) -> list[float]:
     """Autocorrelation at the best pitch, of a flattened spectrum so that no one peak decides."""
-    similarity = np.fft.irfft(np.sqrt(spectrum) * _HARMONICS, _FFT)
-    return float((similarity[_PITCH_LAGS] * _LAG_WEIGHTS).max() / similarity[0])
+    similarity = np.fft.irfft(np.sqrt(spectra) * _HARMONICS, _FFT)
+    best = (similarity[:, _PITCH_LAGS] * _LAG_WEIGHTS).max(axis=1)
+    return list((best / (similarity[:, 0] + 1e-30)).tolist())

@@ -86,6 +86,11 @@ class Pipeline:
         """The watermark: all audio before it has been heard."""
         return self._listener.time
 
+    @property
+    def spare_seconds(self) -> float:
+        """So much sound can be held back and heard in one burst, and no caption come later."""
+        return self._listener.spare_seconds
+
     def join(self, speaker: str, *, mixed: bool = False) -> None:
         """In a `mixed` recording, a faint voice is no neighbour's, and is wanted too."""
         self._listener.add(speaker, mixed=mixed)
@@ -108,9 +113,9 @@ class Pipeline:
                 speakers = Diariser(self._models.voices, self.voice_names.for_channel())
             self._mixed[name] = MixedChannel(name, speakers, self._jobs, self._recognise)
 
-    def rehearse(self, audio: Iterable[Mapping[str, Samples]]) -> None:
+    def rehearse(self, bursts: Iterable[Sequence[Mapping[str, Samples]]]) -> None:
         """Given a recording's frames before they are heard. It takes as many as it needs."""
-        self._listener.rehearse(audio)
+        self._listener.rehearse(bursts)
 
     def leave(self, speaker: str) -> None:
         if speaker in self._cameras:
@@ -120,20 +125,22 @@ class Pipeline:
             self._follow(self._listener.remove(speaker))
         self.tell(*self._microphones.forget(speaker))
 
-    def hear(self, audio: Mapping[str, Samples]) -> None:
-        """Advance by one 20 ms frame. Whoever is left out was silent."""
-        if self._meter and (levels := self._meter.hear(self.time, audio)):
-            self.tell(*levels)
-        for name, channel in self._mixed.items():
-            channel.audio.add(audio.get(name))
-        self._follow(self._listener.hear(audio))
+    def hear(self, *burst: Mapping[str, Samples]) -> None:
+        """Advance by 20 ms for each frame. Whoever is left out of one was silent."""
+        heard = self._listener.hear_each(burst)
+        for audio in burst:
+            if self._meter and (levels := self._meter.hear(self.time, audio)):
+                self.tell(*levels)
+            for name, channel in self._mixed.items():
+                channel.audio.add(audio.get(name))
+            self._follow(next(heard))
+            if self.is_losing_sound:  # a voice missing from its own microphone looks like crosstalk
+                self._listener.forget_shared_voices()
         self._pending += filter(None, (each.advance(self.time) for each in self._cameras.values()))
-        if self.is_losing_sound:  # a voice missing from its own microphone looks like crosstalk
-            self._listener.forget_shared_voices()
         news = self._microphones.crossed(self._listener.hearing_each_other)
         news += self._shedding.news(self.time) + self._faults.news(self.time)
         if self._live:  # recorders write digital silence between turns, so in a file it is no fault
-            news += self._microphones.check(self.time, audio)
+            news += self._microphones.check(self.time, burst[-1])
         if news:
             self.tell(*news)
 

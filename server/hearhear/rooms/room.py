@@ -2,10 +2,11 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 from hearhear.audio.vad import FRAME_SECONDS
 from hearhear.errors import UserError
@@ -20,10 +21,13 @@ from hearhear.rooms.recorder import Recorder
 from hearhear.rooms.seats import Seats, VoterConnection
 from hearhear.rtc.playout import PATIENCE_SECONDS
 from hearhear.rtc.receiver import Receiver
+from hearhear.signals import Samples
 
 EMPTY_SECONDS = 600  # a meeting with nobody in it for this long is over
 
 _LONGEST_SECONDS = 24 * 3600
+_MOST_SPARE_SECONDS = 0.12  # a packet later, it is still within the patience for a late channel
+_LONGEST_BURST = 50
 _LONGEST_BACKLOG_SECONDS = 10  # the wait for sound that has come, and that a busy server must read
 # Where nothing is kept, or the disk had failed, a restart does not know the last number used.
 # Numbering goes on from this rate times the clock, which no meeting reaches.
@@ -115,6 +119,7 @@ class LiveRoom:
 
     async def command(self, command: commands.SeatCommand | commands.End) -> None:
         self._check_running()
+        self._catch_up()
         match command:
             case commands.SetDevices(speaker=speaker, muted=muted, camera=camera):
                 camera = camera and not self._setup.words_only
@@ -128,6 +133,7 @@ class LiveRoom:
         self._woken.set()
 
     async def follow(self, acts: Sequence[Fact]) -> None:
+        self._catch_up()
         self._follow(acts)
 
     async def flush(self) -> None:
@@ -167,15 +173,28 @@ class LiveRoom:
 
     def _advance(self, now: float) -> None:
         self._seats.check_connections(now)
-        while self._frame_is_due(now):
-            frames = self._seats.read()
-            self._recorder.hear(self._pipeline.time, frames)
-            self._pipeline.hear(frames)
+        self._hear(now)
         self._collect()
         if self._seats.has_voters or not self._seats.is_empty:
             self._occupied = now
         if now - self._occupied > EMPTY_SECONDS or now > _LONGEST_SECONDS:
             self._stop(end=True)
+
+    def _hear(self, now: float) -> None:
+        while burst := list(islice(self._due_frames(now), _LONGEST_BURST)):
+            self._pipeline.hear(*burst)
+
+    def _due_frames(self, now: float) -> Iterator[dict[str, Samples]]:
+        start = self._pipeline.time
+        while self._frame_is_due(start, now):
+            self._recorder.hear(start, frames := self._seats.read())
+            yield frames
+            start += FRAME_SECONDS
+
+    def _catch_up(self) -> None:
+        """Before a change in who may be heard, which must not reach back to sound that waits."""
+        if self._loop and not self._stopping:
+            self._hear(self._clock())
 
     def _collect(self) -> None:
         if findings := self._pipeline.collect():
@@ -183,14 +202,17 @@ class LiveRoom:
             self._findings += findings
             self._has_findings.set()
 
-    def _frame_is_due(self, now: float) -> bool:
-        lag = now - self._pipeline.time
+    def _frame_is_due(self, start: float, now: float) -> bool:
+        lag = now - start
         if lag < FRAME_SECONDS + PATIENCE_SECONDS:
             return lag >= FRAME_SECONDS / 2 and not self._seats.is_awaiting_sound(now)
         return lag > _LONGEST_BACKLOG_SECONDS or not self._seats.has_unread_sound()
 
     def _note_sound(self) -> None:
-        if self._frame_is_due(self._clock()):
+        """Waking with cold caches costs more than a frame's work, so frames wait while they can."""
+        start, now = self._pipeline.time, self._clock()
+        spare = min(self._pipeline.spare_seconds, _MOST_SPARE_SECONDS) - FRAME_SECONDS / 2
+        if now - start >= spare and self._frame_is_due(start, now):
             self._woken.set()
 
     def _wake_from_thread(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from heapq import merge
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from pathlib import Path
 
 from hearhear.audio.vad import FRAME_SAMPLES, FRAME_SECONDS
@@ -28,6 +28,7 @@ Progress = Callable[[float, float], None]
 """Told how much is done and how much there is in all, in seconds of the recording."""
 
 _MOST_PENDING = 48  # enough to keep the workers busy, while memory stays flat
+_BURST_FRAMES = 25  # in a longer one, a camera would get more pictures than it can hold
 _MIX = "Everyone"
 _LISTENING_SHARE = 0.2  # of the time that a mix takes, for the progress bar
 
@@ -136,22 +137,25 @@ def _play_media(pipeline: Pipeline, people: list[Person]) -> Iterator[tuple[floa
         for p in people
         if p.audio
     }
-    ticks = _in_step(sounds)
+    bursts = _in_step(sounds)
     pictures = merge(*map(_pictures, people), key=lambda picture: picture[1])
     upcoming = next(pictures, None)
-    while (frames := next(ticks, {})) or upcoming:
-        while upcoming and upcoming[1] < pipeline.time + FRAME_SECONDS:
+    while (burst := next(bursts, [])) or upcoming:
+        burst = burst or [{}]
+        while upcoming and upcoming[1] < pipeline.time + len(burst) * FRAME_SECONDS:
             pipeline.see(*upcoming)
             upcoming = next(pictures, None)
-        pipeline.hear(frames)
+        pipeline.hear(*burst)
         check_length("The recording", pipeline.time)  # its files need not state their length
         yield pipeline.time, total
 
 
-def _in_step(sounds: Mapping[str, Iterator[Samples]]) -> Iterator[dict[str, Samples]]:
-    for frames in zip_longest(*sounds.values()):
-        heard = zip(sounds, frames, strict=True)
-        yield {name: frame for name, frame in heard if frame is not None}
+def _in_step(sounds: Mapping[str, Iterator[Samples]]) -> Iterator[list[dict[str, Samples]]]:
+    ticks = (
+        {name: frame for name, frame in zip(sounds, frames, strict=True) if frame is not None}
+        for frames in zip_longest(*sounds.values())
+    )
+    return iter(lambda: list(islice(ticks, _BURST_FRAMES)), [])
 
 
 def _note_loss(pipeline: Pipeline, notes: LossNotes, path: Path, loss: Loss) -> None:
