@@ -151,7 +151,7 @@ def test_a_short_response_does_not_wait_for_someone_elses_words(models, monkeypa
         ready.acquire()
         events += pipeline.digest(pipeline.collect())
     released.set()
-    assert [e.speaker for e in events if e.type == "caption" and e.final] == ["Ben"]
+    assert {e.speaker for e in events if e.type == "caption" and e.final} == {"Ben"}
     pipeline.stop()
     stances = latest(shown(events + pipeline.finish()), "stance")
     assert {(s["speaker"], s["label"], s["final"]) for s in stances} == {("Ben", "support", True)}

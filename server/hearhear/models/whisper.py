@@ -25,7 +25,7 @@ _GUESSED_TOKENS = 10  # checking this many at once costs little more than decodi
 
 # In a meeting, unlike the web's videos, a lone word is far likelier "No" than "Now" or "Bye".
 _ANSWERS = "Yes Yeah No Okay Right"
-_ANSWER_LOG_ODDS = 1.5
+_ANSWER_LOG_ODDS = 2.5
 _LONE_WORD_SAMPLES = SAMPLE_RATE * 5 // 4
 
 
