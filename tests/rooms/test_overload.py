@@ -50,10 +50,10 @@ def test_packets_that_the_system_drops_for_a_stalled_server_are_counted_and_anno
         room, before, stalls, hear = server.room(), shed(), [2.5], Pipeline.hear
         guest(room, "Ana").connect()
 
-        def stall(pipeline, audio):
-            if audio and stalls:
+        def stall(pipeline, *burst):
+            if any(burst) and stalls:
                 time.sleep(stalls.pop())
-            hear(pipeline, audio)
+            hear(pipeline, *burst)
 
         monkeypatch.setattr(Pipeline, "hear", stall)
         fault = room.wait_for("health", id="sound:Ana", state="shed")
