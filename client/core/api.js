@@ -52,6 +52,16 @@ export async function patiently(request, onAway) {
   }
 }
 
+/**
+ * Tells an open events socket whenever nobody can see this page, to spare the server its partial
+ * captions. @param {(message: object) => void} send
+ */
+export function reportVisibility(send) {
+  const report = () => send({ hidden: document.hidden });
+  document.onvisibilitychange = report;
+  queueMicrotask(report); // after the subscription
+}
+
 export class Api {
   /** @param {string} token @param {string} [room] Paths are then within that room. */
   constructor(token, room) {

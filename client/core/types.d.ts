@@ -592,6 +592,10 @@ export type Utterance = {
   chat: boolean;
 };
 
+export type Visibility = {
+  hidden: boolean;
+};
+
 export type Vote = {
   id: string;
   seq: number;

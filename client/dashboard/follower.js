@@ -1,6 +1,6 @@
 // Follows a room from meeting to meeting, or one meeting that the link names.
 
-import { Refusal, sleep } from "../core/api.js";
+import { Refusal, reportVisibility, sleep } from "../core/api.js";
 import { Meeting } from "../core/meeting.js";
 import { attempt, commandsTo } from "../parts/dialogs.js";
 
@@ -111,7 +111,8 @@ export class Follower {
   async #listen(shown) {
     const { info, meeting } = shown;
     await this.api.listen("/events", {
-      opened: () => {
+      opened: (send) => {
+        reportVisibility(send);
         this.#noteAway(false);
         return { meeting: info.id, after: meeting.seq };
       },

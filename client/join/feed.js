@@ -1,7 +1,7 @@
 // Brings a seat's events, by websocket or else by plain HTTP. An iPhone opens no websocket to a
 // certificate that it does not trust, and some proxies pass none on.
 
-import { RETRY_MS, Refusal, refusalOf, sleep } from "../core/api.js";
+import { RETRY_MS, Refusal, refusalOf, reportVisibility, sleep } from "../core/api.js";
 
 /** @import { Api } from "../core/api.js" */
 
@@ -51,7 +51,13 @@ export async function follow(api, listener, signal) {
 /** @type {Carrier} */
 function socket(api, hear, signal) {
   const opened = new WebSocket(api.socketUrl("/events"));
-  opened.onopen = () => opened.send(JSON.stringify({ token: api.token, pulse: true }));
+  const send = (/** @type {object} */ message) => {
+    if (opened.readyState === WebSocket.OPEN) opened.send(JSON.stringify(message));
+  };
+  opened.onopen = () => {
+    send({ token: api.token, pulse: true });
+    reportVisibility(send);
+  };
   opened.onmessage = ({ data }) => hear(data);
   return new Promise((resolve) => {
     opened.onclose = () => resolve();

@@ -47,6 +47,15 @@ def test_captions_grow_while_a_person_speaks(models):
     assert partials(run(models))[0].startswith("I think we should")
 
 
+@pytest.mark.parametrize(("viewer", "is_shown"), [("Ana", True), ("Ben", False)])
+def test_they_grow_only_for_a_page_that_shows_them(models, viewer, is_shown):
+    pipeline = Pipeline(models, live=True)
+    pipeline.viewers = frozenset([viewer])
+    list(hear(pipeline, {"Ana": scene(AGREEMENT[0])["Ana"][: 5 * SAMPLE_RATE // 2]}))
+    pipeline.wait_until(at_most_pending=0)
+    assert bool(partials(shown(pipeline.digest(pipeline.collect())))) == is_shown
+
+
 def test_a_three_minute_monologue_keeps_giving_captions_and_each_word_once(models):
     demo = ROOT / "demo"
     without_pauses = _unbroken(sum(map(read_audio, demo.glob("*.opus"))))

@@ -105,6 +105,25 @@ def test_nothing_is_taken_from_the_muted_or_off_the_record(server, guest):
     assert room.events("utterance", text=bool) == [said]
 
 
+def test_partial_captions_are_made_only_for_a_page_that_shows_them(server, guest, monkeypatch):
+    told = []
+
+    async def watch(room, viewers):
+        told.append(viewers)
+
+    monkeypatch.setattr(live_room.LiveRoom, "watch", watch)
+    room = server.room()
+    ana = room.seat("Ana")
+    eventually(lambda: told == [set()])
+    with room.socket("events", ana):
+        with room.socket("events", room.facilitator) as dashboard:
+            eventually(lambda: told[-1] == {"Ana", None})
+            for is_hidden, viewers in (True, {"Ana"}), (False, {"Ana", None}):
+                dashboard.send(json.dumps({"hidden": is_hidden}))
+                eventually(lambda viewers=viewers: told[-1] == viewers)
+        eventually(lambda: told[-1] == {"Ana"})
+
+
 def test_a_room_that_keeps_nothing_writes_no_word_and_leaves_no_name(server, data, guest):
     room = server.room(retention_days=0)
     guest(room, "Anastasia").connect().say("disagree", "disagree")

@@ -223,10 +223,10 @@ def test_a_room_that_fails_resumes_with_its_history_and_the_other_goes_on(
     ana, ben = guest(failing, "Doomed").connect(), guest(other, "Ben").connect()
     said, hear = ana.say("disagree", "disagree"), Pipeline.hear
 
-    def fail(pipeline, audio):
-        if "Doomed" in audio:
+    def fail(pipeline, *burst):
+        if "Doomed" in burst[0]:
             raise RuntimeError
-        hear(pipeline, audio)
+        hear(pipeline, *burst)
 
     with failing.socket("events", failing.facilitator) as dashboard:
         ana.queue("proposal")

@@ -80,6 +80,8 @@ class Pipeline:
         self._pending: list[Pending] = []
         self._faults = Faults(live=live)
         self.is_losing_sound = False
+        self.viewers: frozenset[str | None] = frozenset([None])
+        """Whose partial captions are looked at. None stands for everyone."""
 
     @property
     def time(self) -> float:
@@ -247,7 +249,8 @@ class Pipeline:
                 )
             self._last_speaker = clip.speaker
             camera = self._cameras.get(speaker)  # the unknown speaker has none
-            asked = self._open[clip.id].advance(clip, camera.picture if camera else None)
+            picture, is_watched = camera and camera.picture, bool(self.viewers & {None, speaker})
+            asked = self._open[clip.id].advance(clip, picture, is_watched=is_watched)
             self._pending += (replace(pending, speaker=speaker) for pending in asked)
             if clip.stage in ("closed", "withdrawn"):
                 del self._open[clip.id]

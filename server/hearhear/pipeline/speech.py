@@ -61,7 +61,9 @@ class SpeechWork:
         self._pictures: list[Future[Vectors]] = []
         self._closed = False
 
-    def advance(self, clip: Clip, picture: Picture | None) -> Iterator[Pending]:
+    def advance(
+        self, clip: Clip, picture: Picture | None, *, is_watched: bool
+    ) -> Iterator[Pending]:
         seconds = clip.end - clip.start
         self._encode_picture(picture, seconds)
         if clip.stage == "opened":
@@ -79,14 +81,17 @@ class SpeechWork:
                 self._read(clip, Priority.SPEECH, whole=True)
         else:
             self._pool(clip, whole=False)
-            if self._partial_is_due(clip) and self._shedding.allows("partial captions"):
+            is_due = clip.stage == "paused" or (is_watched and self._has_grown(clip))
+            if is_due and self._can_read_partial and self._shedding.allows("partial captions"):
                 yield self._partial(clip)
 
-    def _partial_is_due(self, clip: Clip) -> bool:
+    @property
+    def _can_read_partial(self) -> bool:
+        return self._jobs.live and (self._reading is None or self._reading.done())
+
+    def _has_grown(self, clip: Clip) -> bool:
         unread = clip.end - clip.start - self._read_seconds
-        is_due = unread > max(_PARTIAL_SECONDS, _PARTIAL_GROWTH * self._read_seconds)
-        is_free = self._reading is None or self._reading.done()
-        return self._jobs.live and (is_due or clip.stage == "paused") and is_free
+        return unread > max(_PARTIAL_SECONDS, _PARTIAL_GROWTH * self._read_seconds)
 
     def _partial(self, clip: Clip) -> Pending:
         # One begun at a pause is reused as the final reading if the speaker does not go on.

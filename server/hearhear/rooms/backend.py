@@ -64,6 +64,9 @@ class Room(Protocol):
     async def follow(self, acts: Sequence[Fact]) -> None:
         """What people have done, as it is in the log: edits, typed questions and settings."""
 
+    async def watch(self, viewers: frozenset[str | None]) -> None:
+        """The seats whose pages are in view, and None for any page that shows everyone's words."""
+
     async def flush(self) -> None:
         """Write all the media that has been heard."""
 

@@ -136,6 +136,9 @@ class LiveRoom:
         self._catch_up()
         self._follow(acts)
 
+    async def watch(self, viewers: frozenset[str | None]) -> None:
+        self._pipeline.viewers = viewers
+
     async def flush(self) -> None:
         await self._recorder.flush()
 

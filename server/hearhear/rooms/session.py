@@ -53,6 +53,7 @@ class Session:
         self.feed = self.journal.feed
         self._opening = asyncio.Lock()
         self._room: Room | None = None
+        self._viewers: dict[object, str | None] = {}
         self._settled = asyncio.Event()  # a room is running, or none ever will
         self.is_stopping = self.ended = False
 
@@ -108,6 +109,12 @@ class Session:
             with suppress(UnavailableError):
                 await self._room.check_in(voter, connection)
 
+    async def watch(self, viewer: object, seat: str | None, *, is_looking: bool) -> None:
+        """Partial captions are made only for those who look. A `seat` sees only its own."""
+        self._viewers.pop(viewer, None)
+        self._viewers |= {viewer: seat} if is_looking else {}
+        await self._tell_viewers()
+
     async def record(self, speaker: str, owner: str | None) -> None:
         async with self._opening:
             others = {name: each for name, each in self._setup.recorded.items() if name != speaker}
@@ -148,6 +155,7 @@ class Session:
         """Gives whether it stopped in good order."""
         try:
             await self._publish(self._mended())
+            await self._tell_viewers()
             if self.is_stopping:  # while it was being opened
                 await self.stop(end=False)
             self._settled.set()
@@ -159,6 +167,11 @@ class Session:
             self._room = None
             self._settled.clear()
         return True
+
+    async def _tell_viewers(self) -> None:
+        if self._room:
+            with suppress(UnavailableError):  # the next room is told when it runs
+                await self._room.watch(frozenset(self._viewers.values()))
 
     async def _reopen(self) -> Room | None:
         """If none can be opened, the meeting ends as an empty one would."""

@@ -269,6 +269,12 @@ class Subscription(Request):
     pulse: bool = Field(default=False, description="Ask for a `pulse` at least every second.")
 
 
+class Visibility(Request):
+    """A later message on the events socket. No partial captions are made for a hidden page."""
+
+    hidden: bool
+
+
 class Pulse(BaseEvent):
     """The subscriber has been sent all that there is. Without these, a cut looks like a lull."""
 

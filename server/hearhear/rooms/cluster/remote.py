@@ -95,6 +95,9 @@ class RemoteRoom:
     async def follow(self, acts: Sequence[Fact]) -> None:
         await self._call("follow", acts)
 
+    async def watch(self, viewers: frozenset[str | None]) -> None:
+        await self._call("watch", viewers)
+
     async def flush(self) -> None:
         await self._call("flush")
 

@@ -22,8 +22,16 @@ Work = Coroutine[Any, Any, object]
 Deliver = Callable[[Sequence[BaseEvent]], Awaitable[None]]
 
 
+class Page:
+    """Whether a subscriber is in view. One that never says so is."""
+
+    def __init__(self) -> None:
+        self.is_hidden = False
+        self.changed = asyncio.Event()
+
+
 async def follow(
-    server: Server, visitor: Visitor, subscription: Subscription, deliver: Deliver
+    server: Server, visitor: Visitor, subscription: Subscription, deliver: Deliver, page: Page
 ) -> None:
     """It returns only when the meeting has ended."""
     meetings, room, seat = server.meetings, visitor.room, visitor.seat
@@ -44,8 +52,9 @@ async def follow(
 
     running = await (meetings.current(room) if meeting_id else meetings.current_or_next(room))
     if running and meeting_id in (None, running.row.id):
-        attending = [_attend(running.session, seat.name)] if seat and is_voter else []
-        await first_of(follow_live(running), *attending)
+        session, name = running.session, seat.name if seat else None
+        presence = _attend(session, name) if name and is_voter else _watch(session, name, page)
+        await first_of(follow_live(running), presence)
     elif meeting_id:
         meeting = await asyncio.to_thread(find_meeting, server, visitor, meeting_id)
         await deliver(shown([each for each in await meetings.events(meeting) if each.seq > after]))
@@ -78,6 +87,16 @@ async def _with_pulses(
         if is_due := until_due() <= 0:
             due = time.monotonic() + seconds
         yield batch, is_due
+
+
+async def _watch(session: Session, seat: str | None, page: Page) -> None:
+    try:
+        while True:
+            page.changed.clear()
+            await session.watch(page, seat, is_looking=not page.is_hidden)
+            await page.changed.wait()
+    finally:
+        await session.watch(page, seat, is_looking=False)
 
 
 async def _attend(session: Session, voter: str) -> None:

@@ -15,9 +15,9 @@ from hearhear.events import BaseEvent
 from hearhear.rooms.backend import UnavailableError
 from hearhear.rtc.token_bucket import TokenBucket
 from hearhear.web.access import Role, Visitor
-from hearhear.web.messages import Signal, Subscription
+from hearhear.web.messages import Signal, Subscription, Visibility
 from hearhear.web.routes.context import Server, identify
-from hearhear.web.routes.following import Work, first_of, follow
+from hearhear.web.routes.following import Page, Work, first_of, follow
 
 log = logging.getLogger(__name__)
 router = APIRouter(prefix="/api/rooms/{room_id}")
@@ -34,8 +34,9 @@ _EVENTS_IN_A_TURN = 100
 @router.websocket("/events")
 async def events(room_id: str, socket: WebSocket, server: Server) -> None:
     async def talk(visitor: Visitor, subscription: Subscription) -> None:
-        sending = follow(server, visitor, subscription, partial(_send_all, socket))
-        await first_of(sending, _ignore_input(socket))
+        page = Page()
+        sending = follow(server, visitor, subscription, partial(_send_all, socket), page)
+        await first_of(sending, _follow_visibility(socket, page))
 
     await _converse(socket, server, room_id, ("host", "facilitator", "participant"), talk)
 
@@ -132,6 +133,8 @@ async def _messages(socket: WebSocket) -> AsyncIterator[str]:
     raise HTTPException(429, f"Send at most {MOST_MESSAGES_PER_SECOND} messages a second.")
 
 
-async def _ignore_input(socket: WebSocket) -> None:
-    async for _ in _messages(socket):
-        pass
+async def _follow_visibility(socket: WebSocket, page: Page) -> None:
+    async for text in _messages(socket):
+        with suppress(ValidationError):  # anything else is a heartbeat
+            page.is_hidden = Visibility.model_validate_json(text).hidden
+            page.changed.set()

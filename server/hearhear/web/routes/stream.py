@@ -11,7 +11,7 @@ from hearhear.events import BaseEvent
 from hearhear.web.access import Visitor
 from hearhear.web.messages import Subscription
 from hearhear.web.routes.context import Bearer, Participant, Server
-from hearhear.web.routes.following import first_of, follow
+from hearhear.web.routes.following import Page, first_of, follow
 
 router = APIRouter(prefix="/api/rooms/{room_id}", tags=["meeting"])
 
@@ -47,7 +47,7 @@ class _EventStream(Response):
         subscription = Subscription(token=self._token, pulse=True)
         with suppress(HTTPException, UserError):  # the next request is told why
             await first_of(
-                follow(self._server, self._visitor, subscription, deliver),
+                follow(self._server, self._visitor, subscription, deliver, Page()),
                 self._server.gate.watch(self._visitor, self._token),
                 until_closed(),
             )
