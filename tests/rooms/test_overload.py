@@ -30,7 +30,7 @@ def test_rooms_that_open_at_once_get_only_the_places_that_there_are(models):
 
 
 @pytest.mark.parametrize(
-    ("seconds", "cores", "rooms"), [(0.11, 2, 5), (0.055, 2, 10), (0.11, 64, 10), (9, 2, 1)]
+    ("seconds", "cores", "rooms"), [(0.06, 2, 5), (0.03, 2, 11), (0.06, 64, 8), (9, 2, 1)]
 )
 def test_a_slower_machine_takes_fewer_rooms(models, monkeypatch, seconds, cores, rooms):
     monkeypatch.setattr(admission.time, "thread_time", count(0, seconds).__next__)

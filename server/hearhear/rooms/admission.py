@@ -12,8 +12,8 @@ from hearhear.signals import SAMPLE_RATE
 MOST_LOAD = 0.75  # talk comes in bursts, so delay grows well before the cores are full
 
 _TRIAL_SECONDS = 2
-_CORES_FOR_EACH_TRIAL_SECOND = 2.5
-_MOST_CORES = 4  # one thread receives for all rooms, and does about a quarter of their work
+_CORES_FOR_EACH_TRIAL_SECOND = 4.5
+_MOST_CORES = 3  # one thread receives for all rooms, and does about a third of their work
 
 
 def rooms_carried(models: Models) -> int:
