@@ -4,7 +4,7 @@ from types import SimpleNamespace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hearhear.events import Health
+from hearhear.events import Health, Seat
 from hearhear.meeting import Meeting
 from hearhear.meeting.log import Caption
 from hearhear.rooms.feed import EventFeed
@@ -62,3 +62,13 @@ def test_a_snapshot_and_the_events_after_it_equal_the_full_log(batches, data):
     assert {(e.type, e.id): e for e in seen} == {(e.type, e.id): e for e in meeting.events()}
     stored = {seq: entry for change in kept for seq, entry in change.entries.items()}
     assert list(filter(None, stored.values())) == meeting.log
+
+
+def test_someone_with_a_seat_is_spared_the_other_voters_seats():
+    feed, seats = EventFeed(), {"Ana": True, "Ben": False, "Cy": True}
+    for seq, (name, vote_only) in enumerate(seats.items(), start=1):
+        about = {"connection": "connected", "vote_only": vote_only}
+        feed.extend([Seat(id=name, speaker=name, seq=seq, **about)])
+    assert [seat.id for seat in feed.since(0)] == list(seats)
+    assert [seat.id for seat in feed.since(0, "Ana")] == ["Ana", "Ben"]
+    assert [seat.id for seat in feed.since(1, "Ana") + feed.since(0, "Ben")] == ["Ben", "Ben"]

@@ -70,13 +70,18 @@ def test_pulses_follow_all_that_there_is_and_go_on_in_a_lull_until_the_end(serve
 
 def test_the_stream_carries_what_the_socket_does_and_ends_with_a_removal(server):
     room = server.room()
-    headers = {"Authorization": f"Bearer {room.seat('Ana', vote_only=True)}"}
+    token = room.seat("Ana", vote_only=True)
+    headers = {"Authorization": f"Bearer {token}"}
     room.tell("ask", text="Lunch?")
     with server.http.stream("GET", f"/api{room.path}/seat/events", headers=headers) as stream:
         events = (json.loads(line.removeprefix("data: ")) for line in stream.iter_lines() if line)
         assert any(event.get("text") == "Lunch?" for event in events)
         room.wait_for("seat", connection="connected")
+        ballot = {"vote": room.wait_for("vote")["id"], "speaker": "Ana", "choice": 0}
+        room.tell("ballot", token, **ballot)
+        assert server.room().command("ballot", token, **ballot).status_code == 404
         room.tell("remove", speaker="Ana")
+        assert room.command("ballot", token, **ballot).status_code == 404
         assert len(list(islice(events, 100))) < 100
 
 

@@ -11,7 +11,7 @@ from hearhear import metrics
 from hearhear.errors import UserError
 from hearhear.events import Health, Seat
 from hearhear.meeting import Meeting
-from hearhear.meeting.commands import Command, End, Reword, SeatCommand
+from hearhear.meeting.commands import Ballot, Command, End, Reword, SeatCommand
 from hearhear.meeting.log import Caption, Observed, Settings
 from hearhear.rooms.backend import Backend, Room, Setup, UnavailableError
 from hearhear.rooms.journal import Journal, Keeper
@@ -20,6 +20,7 @@ from hearhear.rooms.seats import VoterConnection
 
 log = logging.getLogger(__name__)
 
+_COUNT_SECONDS = 0.05  # each count lists every ballot, so those of such a beat share one
 _RETRY_SECONDS = 1
 _MOST_ROOMS = 20  # after so many failures, the meeting waits until someone asks for it
 _WAIT_SECONDS = 10  # a page gives a request 15
@@ -96,6 +97,8 @@ class Session:
         elif isinstance(command, SeatCommand):
             await (await self.room()).command(command)
         else:
+            if isinstance(command, Ballot) and by:
+                await asyncio.sleep(-self.clock() % _COUNT_SECONDS)
             await self.journal.save()
             async with self._opening:
                 with suppress(UnavailableError):  # the next room reads the log when it opens

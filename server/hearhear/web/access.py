@@ -38,6 +38,7 @@ class Gate:
         self._tickets: set[str] = set()
         self._passes: dict[str, tuple[str, str]] = {}
         self._revoked = asyncio.Event()
+        self._watched: dict[tuple[str, str], Visitor] = {}
 
     def host(self, token: str) -> HostRow | None:
         """None is the admin."""
@@ -86,15 +87,26 @@ class Gate:
         return token
 
     def note_revocation(self) -> None:
+        self._watched.clear()
         self._revoked.set()
         self._revoked = asyncio.Event()
 
     async def watch(self, visitor: Visitor, token: str) -> None:
         """Raises once the token no longer opens the room."""
-        while True:
-            revoked = self._revoked
-            await asyncio.to_thread(self.visitor, visitor.room.id, token, (visitor.role,))
-            await revoked.wait()
+        room_id, key = visitor.room.id, hashed(token)
+        try:
+            while True:
+                revoked = self._revoked
+                seen = await asyncio.to_thread(self.visitor, room_id, token, (visitor.role,))
+                if seen.seat and not revoked.is_set():
+                    self._watched[room_id, key] = seen
+                await revoked.wait()
+        finally:
+            self._watched.pop((room_id, key), None)
+
+    def watched_seat(self, room_id: str, token: str) -> Visitor | None:
+        """One whose page is following the meeting. Its rows are as they were when that began."""
+        return self._watched.get((room_id, hashed(token)))
 
     def _identify(self, room: RoomRow, token: str) -> Visitor | None:
         if matches(token, room.invite_token):

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from hearhear.events import BaseEvent, Chair, Event, Position, Stance, Statement, Utterance, Vote
 from hearhear.spelling import joined
-from hearhear.web.public_view import poll_of
+from hearhear.web.public_view import latest_vote, poll_of, position_of
 
 
 class Quote(BaseEvent):
@@ -84,17 +84,14 @@ class OwnView:
         ids = statement.utterances if statement else (id,)
         texts = [self._utterances[each].text for each in ids if each in self._utterances]
         votes = list(self._votes.get(statement.id, {}).values()) if statement else []
-        vote = max(votes, key=lambda each: (each.closed is None, each.opened), default=None)
+        vote = latest_vote(votes)
         is_open = vote is not None and vote.closed is None
+        counted = vote if is_open else statement
         return Quote(
             id=id,
             statement=(statement or utterance).id,
             speaker=utterance.speaker,
             text=vote.text if vote else joined(texts),
-            position=self._position(vote if is_open else statement),
-            settled=not is_open and any(map(self._position, votes)),
+            position=position_of(counted, self._speaker) if counted else None,
+            settled=not is_open and any(position_of(each, self._speaker) for each in votes),
         )
-
-    def _position(self, counted: Statement | Vote | None) -> Position | None:
-        positions = counted.positions if counted else ()
-        return next((each for each in positions if each.speaker == self._speaker), None)

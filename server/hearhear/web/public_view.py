@@ -1,11 +1,12 @@
 """What everyone in the room may see of a meeting: no estimate, and nobody's ballot."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from pydantic import Field
 
-from hearhear.events import BaseEvent, Event, Seat, SeatKind, Seconds, Vote
+from hearhear.events import BaseEvent, Event, Position, Seat, SeatKind, Seconds, Statement, Vote
 from hearhear.meeting.votes import choice_of
 
 
@@ -41,15 +42,22 @@ class Display(BaseEvent):
 _ALWAYS = {"id", "seq", "statement", "text", "options", "secret", "opened", "closed"}
 
 
+def position_of(counted: Statement | Vote, speaker: str) -> Position | None:
+    """The fold lists people by name. Each of hundreds of voters is looked up in each count."""
+    place = bisect_left(counted.positions, speaker, key=lambda each: each.speaker)
+    return next((p for p in counted.positions[place : place + 1] if p.speaker == speaker), None)
+
+
 def poll_of(vote: Vote, voter: str | None = None) -> Poll:
     result = {"counts", "abstentions", "verdict"} if vote.closed is not None else set()
-    ballot = next((each for each in vote.positions if each.speaker == voter), None)
+    ballot = position_of(vote, voter) if voter else None
+    place = bisect_left(vote.voted, voter or "")
     return Poll(
         **{field: getattr(vote, field) for field in _ALWAYS | result},
         turnout=vote.turnout,
         electorate=vote.electorate,
         may_vote=voter is not None and vote.closed is None,
-        voted=voter in vote.voted,
+        voted=voter in vote.voted[place : place + 1],
         choice=choice_of(ballot) if ballot else None,
     )
 
@@ -58,6 +66,10 @@ def shared_channels(events: Iterable[Event]) -> list[SeatKind]:
     """Everyone is told of them, since they hear people who have agreed to nothing on a page."""
     seats = (each for each in events if isinstance(each, Seat) and each.connection == "connected")
     return sorted({seat.kind for seat in seats if seat.kind != "person"})
+
+
+def latest_vote(votes: Iterable[Vote]) -> Vote | None:
+    return max(votes, key=lambda each: (each.closed is None, each.opened), default=None)
 
 
 def display(events: Sequence[Event]) -> Display:
@@ -69,7 +81,7 @@ def display(events: Sequence[Event]) -> Display:
             votes.append(event)
         elif event.type == "chair":
             on_record = event.on_record
-    vote = max(votes, key=lambda each: (each.closed is None, each.opened), default=None)
+    vote = latest_vote(votes)
     is_past = vote and vote.closed is not None and topic and vote.closed < (topic.start or 0)
     poll = poll_of(vote) if vote and not is_past else None
     return Display(

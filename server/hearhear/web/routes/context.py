@@ -1,5 +1,6 @@
 """What the routes are given: the server's parts, and who is calling."""
 
+from asyncio import to_thread
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -68,11 +69,24 @@ RoomHost = Annotated[Visitor, _visiting_as("host")]
 Facilitator = Annotated[Visitor, _visiting_as("host", "facilitator")]
 Invitee = Annotated[Visitor, _visiting_as("invitee")]
 Participant = Annotated[Visitor, _visiting_as("participant")]
-InMeeting = Annotated[Visitor, _visiting_as("host", "facilitator", "participant")]
 AnyVisitor = Annotated[
     Visitor, _visiting_as("host", "facilitator", "invitee", "participant", "display")
 ]
 Presenter = Annotated[Visitor, _visiting_as("host", "facilitator", "display")]
+
+
+async def _in_meeting(
+    room_id: str, server: Server, bearer: Bearer, asking: HTTPConnection
+) -> Visitor:
+    """Hundreds of ballots come at once, and a lookup would cost more than counting one does."""
+    token, roles = bearer.credentials, ("host", "facilitator", "participant")
+    if visitor := server.gate.watched_seat(room_id, token):
+        with server.throttle.checking(asking, token):
+            return visitor
+    return await to_thread(identify, server, asking, room_id, token, roles)
+
+
+InMeeting = Annotated[Visitor, Depends(_in_meeting)]
 
 
 async def _seat(visitor: Participant) -> SeatRow:

@@ -36,12 +36,12 @@ async def follow(
     """It returns only when the meeting has ended."""
     meetings, room, seat = server.meetings, visitor.room, visitor.seat
     meeting_id, after = (seat.meeting_id, 0) if seat else (subscription.meeting, subscription.after)
-    shown: Callable[[list[Event]], list[BaseEvent]] = OwnView(seat.name).filter if seat else list
-    is_voter = bool(seat and seat.vote_only)
+    name, is_voter = (seat.name, seat.vote_only) if seat else (None, False)
+    shown: Callable[[list[Event]], list[BaseEvent]] = OwnView(name).filter if name else list
     pulse_seconds = _VOTER_PULSE_SECONDS if is_voter else _PULSE_SECONDS
 
     async def follow_live(running: Running) -> None:
-        async for batch, is_due in _with_pulses(running.session, after, pulse_seconds):
+        async for batch, is_due in _with_pulses(running.session, after, pulse_seconds, name):
             pulses = [Pulse(ended=running.session.ended)] if is_due and subscription.pulse else []
             await deliver([*shown(batch), *pulses])
             if is_voter:
@@ -75,7 +75,7 @@ async def first_of(*works: Work) -> None:
 
 
 async def _with_pulses(
-    session: Session, after: int, seconds: float
+    session: Session, after: int, seconds: float, seat: str | None
 ) -> AsyncIterator[tuple[list[Event], bool]]:
     """Each batch, and whether a pulse should follow it. One always follows the first."""
     due = 0.0
@@ -83,7 +83,7 @@ async def _with_pulses(
     def until_due() -> float:
         return due - time.monotonic()
 
-    async for batch in session.feed.follow(after, until_due):
+    async for batch in session.feed.follow(after, until_due, seat):
         if is_due := until_due() <= 0:
             due = time.monotonic() + seconds
         yield batch, is_due

@@ -126,14 +126,14 @@ async def command_meeting(
     """The same, for one meeting. One that has ended, or was imported, takes only corrections."""
     if visitor.seat and visitor.seat.meeting_id != meeting_id:
         raise HTTPException(404, "This seat is in another meeting.")
-    row = await to_thread(find_meeting, server, visitor, meeting_id)
-    running = None if row.ended else await server.meetings.current(visitor.room)
-    if running and running.row.id == row.id:
+    running = await server.meetings.current(visitor.room)
+    if running and running.row.id == meeting_id:
         if not running.session.ended:
             return await _tell(running, command, visitor, server)
         await running.over.wait()
-        server.meetings.check_saved(row)
-    kept = StoredMeeting(server.catalogue, await to_thread(find_meeting, server, visitor, row.id))
+        server.meetings.check_saved(running.row)
+    row = await to_thread(find_meeting, server, visitor, meeting_id)
+    kept = StoredMeeting(server.catalogue, row)
     if not kept.row.ended:
         raise UserError(N_("This meeting is still being saved. Try again in a moment."))
     language = kept.row.language or RoomSettings(**visitor.room.settings).language
