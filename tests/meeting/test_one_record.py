@@ -17,6 +17,7 @@ from hearhear.meeting import Meeting
 from hearhear.meeting.log import Entry
 from hearhear.meeting.playback import is_played, moments
 from hearhear.recordings.erasures import erased
+from hearhear.report.coverage import notes
 from hearhear.report.highlight_selection import choose_cuts
 from hearhear.report.record import Record
 from hearhear.web.own_view import OwnView
@@ -163,7 +164,7 @@ def check_views(meeting):
     assert key == {each.id for each in statements if flagged & set(each.utterances)}
     cuts = choose_cuts(record)
     for point in (each for each in record.points if each.tally.key or each.tally.opponents):
-        for line in filter(None, [*point.lines, *(each.response for each in point.positions)]):
+        for line in filter(None, [*point.lines, *(reply for _, reply in point.sides)]):
             is_shown = any(cut.start <= line.start and line.end <= cut.end for cut in cuts)
             assert is_shown or line.start == line.end
 
@@ -272,7 +273,7 @@ def test_each_stretch_that_is_missing_is_in_playback_and_the_minutes_with_when_a
         meeting.observe([fact], at)
     meeting.interrupt(60)
     meeting.observe([Health(id="room", state="ok", message="")], 75)
-    assert Record(meeting.events()).notes == [
+    assert notes(Record(meeting.events())) == [
         "It skips speech. (0:10 to 0:20)",
         "Ben was offline. (0:30 to 0:40)",
         "The server was down, and nobody was heard. (1:00 to 1:15)",

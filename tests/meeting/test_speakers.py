@@ -165,4 +165,4 @@ def test_an_erasure_spares_a_namesake_in_what_was_typed_and_writes_in_the_meetin
     talk = Talk(people=("Dan Roth", "Dan Meyer"))
     talk.do("summary", text="Dan Roth dankt Dan Meyer. Roth geht.")
     rest = erased(talk.meeting, "Dan Roth", talk.now, "de")
-    assert rest.state.signature.summary == "jemand dankt Dan Meyer. jemand geht."
+    assert rest.state.signature.minutes.summary == "jemand dankt Dan Meyer. jemand geht."

@@ -2,6 +2,7 @@ import zipfile
 
 import pytest
 
+from hearhear.report.coverage import notes
 from hearhear.report.exports import export
 from hearhear.report.record import Record
 from hearhear.sources.recording import open_recording
@@ -53,7 +54,7 @@ def test_chat_is_merged_by_time_with_replies_and_thumbs_as_evidence(tmp_path, mo
         ("Ben", "support", "c2", ("reaction",)),
         ("Cleo", "oppose", "c2", ("words",)),
     ]
-    assert (record.notes, record.talk["Ben"]) == ([], 0)
+    assert (notes(record), record.talk["Ben"]) == ([], 0)
     for ending in "html", "csv", "vtt":
         assert b"chat" in export(record, ending, appendix=True)
 

@@ -8,7 +8,7 @@ import pytest
 from websockets import ConnectionClosedOK
 
 from hearhear.rooms import room as live_room
-from hearhear.store import catalogue
+from hearhear.store import seats
 from hearhear.web import meetings
 from tests.web.servers import eventually, receive, serving
 
@@ -87,8 +87,8 @@ def test_the_stream_carries_what_the_socket_does_and_ends_with_a_removal(server)
 
 def test_voters_take_no_place_of_a_speakers_and_send_no_media(server, guest, monkeypatch):
     monkeypatch.setattr(meetings, "MOST_PEOPLE", 1)
-    monkeypatch.setattr(catalogue, "MOST_SEATS", 1)
-    monkeypatch.setattr(catalogue, "MOST_VOTERS", 3)
+    monkeypatch.setattr(seats, "MOST_SEATS", 1)
+    monkeypatch.setattr(seats, "MOST_VOTERS", 3)
     room = server.room()
     voters = [guest(room, name, vote_only=True) for name in ("Ben", "Cleo", "Dan")]
     assert "3 voters" in room.ask_for_seat("Eve", vote_only=True).text

@@ -56,6 +56,7 @@ def replay(
     """Analyse a recording, and print its minutes."""
     from hearhear.cli.summary import print_summary
     from hearhear.pipeline import Models
+    from hearhear.report.coverage import notes
     from hearhear.report.exports import MEDIA_TYPES, export
     from hearhear.report.highlight_selection import choose_cuts
     from hearhear.report.highlights import CODECS, write_highlights
@@ -110,7 +111,7 @@ def replay(
             print_summary(minutes(record, appendix=appendix))
         elif events != _STDOUT:
             print("No speech was found.")
-        for note in record.notes:
+        for note in notes(record):
             print(f"Note: {note}", file=sys.stderr)
         if highlights:
             with replacing(highlights) as draft, _progress("Cutting") as progress:

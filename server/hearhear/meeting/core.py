@@ -1,9 +1,11 @@
 """A meeting is its log. Live, restarted or ended, it changes in one way: fold, apply, append."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
+from hearhear.errors import UserError
 from hearhear.events import (
     EVENT,
     FACILITATOR,
@@ -15,16 +17,14 @@ from hearhear.events import (
     Stance,
 )
 from hearhear.meeting import log as facts
-from hearhear.meeting import redaction, respelling, rules, speakers, voting
-from hearhear.meeting.commands import Answer, Ballot, Command
+from hearhear.meeting import redaction, respelling, rules, secrecy, speakers, voting
+from hearhear.meeting.commands import Answer, Ballot, Command, Replace
 from hearhear.meeting.fold import Key, State
 from hearhear.meeting.gaps import OUTAGE
 from hearhear.meeting.log import Caption, Ended, Entry, Fact, Observed, Presence, Reworded, Score
-from hearhear.spelling import letters
 from hearhear.wording import N_
 
-WITHDRAWN_WHEN_BLANK = "item", "topic", "minutes", "participant"
-
+_WITHDRAWN_WHEN_BLANK = "item", "topic", "minutes", "participant"
 _LATEST_ONLY = facts.RollCalled, facts.Summarised, facts.Signed
 _CUT_OFF = "[cut off]"
 _RESTARTING = N_("Nobody is heard while the server restarts this room. People rejoin unaided.")
@@ -74,7 +74,7 @@ class Meeting:
             else:
                 self._publish(event)
         for (type, id), seq in published.items():
-            if type in WITHDRAWN_WHEN_BLANK and (type, id) not in self._shown:
+            if type in _WITHDRAWN_WHEN_BLANK and (type, id) not in self._shown:
                 self._shown[type, id] = EVENT.validate_python({"type": type, "id": id, "seq": seq})
 
     @property
@@ -116,12 +116,13 @@ class Meeting:
                         arrival = Presence(speaker=speaker, present=True, voice=bool(fact.channel))
                         self.append(arrival, fact.start)
                     self.append(fact, fact.end)
-                case Gesture() | Gaze() | Stance() if self._is_head_in_secret(fact):
+                case Gesture() | Gaze() | Stance() if secrecy.is_telltale(fact, self.state):
                     pass
                 # An estimate may come after its words have been struck.
                 case Stance():
                     about = filter(None, (fact.statement, fact.response))
-                    holds = all(map(transcript.stands, about)) and not self._is_secret(fact)
+                    holds = all(map(transcript.stands, about))
+                    holds = holds and not secrecy.is_guess_at_ballot(fact, self.state, self.time)
                     self.append(fact if holds else fact.voided())
                 case Score():
                     if transcript.stands(fact.id):
@@ -141,9 +142,9 @@ class Meeting:
         author, at = by or FACILITATOR, max(now, self.time)
         logged: list[Fact] = []
         for effect in rules.effects_of(command, author, self.state, at, self.seq + 1):
-            if isinstance(effect, facts.SecretBallot):
-                self.state.cast_secretly(effect)
-            elif isinstance(effect, facts.Respelling):
+            if isinstance(effect, Ballot):
+                self.state.cast_secretly(effect.speaker, effect.choice)
+            elif isinstance(effect, Replace):
                 self._respell(effect)
             else:
                 self.append(effect, at, author)
@@ -196,10 +197,7 @@ class Meeting:
         self.state.apply(entry)
 
     def _redact(self, edit: Reworded) -> None:
-        """The state takes the redacted entries in, and so is as a restart would find it."""
-        for entry in filter(None, map(self._log.get, self._drawn_from[edit.utterance])):
-            if (fact := redaction.after_edit(entry.fact, edit)) is not entry.fact:
-                self._rewrite(entry, fact)
+        self._rewrite(self._drawn_from[edit.utterance], partial(redaction.after_edit, edit=edit))
         self._change.redacts = True
         if not edit.text:
             self._change.struck.append(self.state.transcript.captions[edit.utterance])
@@ -207,20 +205,14 @@ class Meeting:
     def _reread(self, new: Caption) -> None:
         """The recogniser's second thoughts, which yield to a person's. Estimates follow them."""
         old = self.state.transcript.captions[new.id]
-        if old.edited or not (new.final and new.text and old.text):
-            return
-        is_changed = letters(new.text) != letters(old.text)
-        for entry in filter(None, map(self._log.get, self._drawn_from[new.id])):
-            match fact := entry.fact:
-                case Caption():
-                    words = {"text": new.text, "backchannel": new.backchannel}
-                    self._rewrite(entry, fact.model_copy(update=words))
-                case Stance() if is_changed and fact.response == new.id:
-                    self._rewrite(entry, fact.voided())
+        if new.final and new.text and old.text and not old.edited:
+            mend = partial(redaction.after_rereading, old=old, new=new)
+            self._rewrite(self._drawn_from[new.id], mend)
 
-    def _respell(self, change: facts.Respelling) -> None:
-        for entry, fact in respelling.respelt(self.log, change):
-            self._rewrite(entry, fact)
+    def _respell(self, change: Replace) -> None:
+        if not self._rewrite(list(self._log), respelling.respeller(change)):
+            missing = N_("Nothing here reads “{find}”, or it has been replaced already.")
+            raise UserError(missing.format(find=change.find))
         self._change.redacts = True
 
     def _reattribute(self, act: facts.Named | facts.Moved) -> None:
@@ -233,37 +225,20 @@ class Meeting:
             self.state.apply(entry)
         for voter, choice in poll.secret_ballots.items() if poll else ():
             is_renamed = isinstance(act, facts.Named) and voter == act.was
-            self.state.cast_secretly(
-                facts.SecretBallot(act.speaker if is_renamed else voter, choice)
-            )
+            self.state.cast_secretly(act.speaker if is_renamed else voter, choice)
         events = {(event.type, event.id): event for event in self.state.events(self._shown)}
         gone = (_withdrawn(shown) for key, shown in self._shown.items() if key not in events)
         self._show([*filter(None, gone), *events.values()])
 
-    def _rewrite(self, entry: Entry, fact: Fact) -> None:
-        rewritten = entry.model_copy(update={"fact": fact})
-        self._log[entry.seq] = self._change.entries[entry.seq] = rewritten
-        self.state.apply(rewritten)
-
-    def _is_head_in_secret(self, fact: Gesture | Gaze | Stance) -> bool:
-        """A nod would give a ballot away, whichever statement it seemed to answer."""
-        if isinstance(fact, Stance):
-            return fact.evidence == ("gesture",) and fact.id not in self.state.tally.onsets
-        end = fact.end if isinstance(fact, Gesture) else fact.start
-        return self.state.votes.is_secret_during(fact.start, end)
-
-    def _is_secret(self, stance: Stance) -> bool:
-        """Nothing is guessed from a nod or a murmur about a secret ballot, even afterwards."""
-        line = self.state.transcript.captions[stance.statement]
-        polls = self.state.votes.on(line.statement or "")
-        onset = self.state.tally.onsets.get(stance.id, self.time)
-        if "gesture" in stance.evidence and self.state.votes.is_secret_during(onset, onset):
-            return True
-        return any(
-            line.typed or poll.closed is None or poll.opened <= onset <= poll.closed
-            for poll in polls
-            if poll.question.secret
-        )
+    def _rewrite(self, seqs: Iterable[int], mend: Callable[[Fact], Fact]) -> bool:
+        """The state takes the new entries in, and so is as a restart would find it."""
+        changed = False
+        for entry in filter(None, map(self._log.get, seqs)):
+            if (fact := mend(entry.fact)) is not entry.fact:
+                rewritten, changed = entry.model_copy(update={"fact": fact}), True
+                self._log[entry.seq] = self._change.entries[entry.seq] = rewritten
+                self.state.apply(rewritten)
+        return changed
 
     def _settle(self) -> None:
         """An unfinished utterance is withdrawn, unless a finished one takes a side on it."""
@@ -292,6 +267,6 @@ class Meeting:
 
 
 def _withdrawn(event: Event) -> Event | None:
-    if event.type in WITHDRAWN_WHEN_BLANK:
+    if event.type in _WITHDRAWN_WHEN_BLANK:
         return EVENT.validate_python({"type": event.type, "id": event.id})
     return event.voided() if isinstance(event, Stance) else None

@@ -1,6 +1,6 @@
 """The stretches in which the record is incomplete: when, why and for whom."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from hearhear.events import Gap, Health, Seat
 from hearhear.meeting.log import Entry, Erased, Settings
@@ -17,9 +17,9 @@ _ERASED_WITH_MORE = N_(
 
 
 class Gaps:
-    def __init__(self) -> None:
+    def __init__(self, seats: Mapping[str, Seat]) -> None:
+        self._seats = seats  # as they were before the entry
         self._open: dict[str, Gap] = {}  # by cause
-        self._seats: dict[str | None, Seat] = {}
 
     def follow(self, entry: Entry) -> Iterator[Gap]:
         """Those that the entry opens or closes."""
@@ -29,7 +29,7 @@ class Gaps:
                 cause, lasts = "record", not on
                 about = {"kind": "off the record", "message": N_("The meeting was off the record.")}
             case Seat(speaker=name):
-                earlier, self._seats[name] = self._seats.get(name), fact
+                earlier = self._seats.get(name)
                 if (
                     fact.vote_only
                     or not earlier
@@ -63,7 +63,7 @@ class Gaps:
 
     def _is_meant(self, health: Health) -> bool:
         """A microphone is silent while it is muted, or while nobody is listened to."""
-        seat = self._seats.get(health.speaker)
+        seat = self._seats.get(health.speaker or "")
         is_unheard = "record" in self._open or bool(seat and seat.muted)
         return is_unheard and health.id.startswith("microphone:")
 

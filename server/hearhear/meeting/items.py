@@ -6,7 +6,7 @@ or a statement that it read has changed.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from hearhear.events import Event, Importance, Item, ItemKind, Statement, Vote
@@ -24,11 +24,17 @@ from hearhear.meeting.transcript import Transcript
 
 
 class Items:
-    def __init__(self, transcript: Transcript, tally: Tally, topics: Topics) -> None:
+    def __init__(
+        self,
+        transcript: Transcript,
+        tally: Tally,
+        statements: Mapping[str, Statement],
+        topics: Topics,
+    ) -> None:
         self._transcript = transcript
         self._topics = topics
-        self._statements: dict[str, Statement] = {}
-        self._positions = Positions(transcript, tally, self._statements)
+        self._statements = statements
+        self._positions = Positions(transcript, tally, statements)
         self._rated: dict[str, Importance] = {}
         self._takes_a_side: dict[str, bool] = {}
         self._marks: dict[str, list[Mark]] = {}  # by statement
@@ -97,7 +103,6 @@ class Items:
                 self._takes_a_side[event.response] = event.label != "neutral"
                 touched.add(self._transcript.statement_of(event.response) or "")
             elif event.type == "statement":
-                self._statements[event.id] = event
                 touched.add(event.id)
             elif event.type == "vote":
                 self._votes[event.id], self._must_regroup = event, True

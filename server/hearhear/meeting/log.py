@@ -1,6 +1,6 @@
 """What a meeting's log holds. It is stored as it is here, so a new field needs a default."""
 
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -19,6 +19,7 @@ from hearhear.events import (
     Tag,
     Utterance,
 )
+from hearhear.meeting.commands import Ballot, Replace
 
 
 class _Fact(BaseModel):
@@ -301,24 +302,9 @@ Act = (
     | Ended
 )
 Fact = Observed | Act
-
-
-class SecretBallot(NamedTuple):
-    """It is never logged. The meeting holds it in memory until its vote closes."""
-
-    speaker: str
-    choice: int | None
-
-
-class Respelling(NamedTuple):
-    """It is never logged, but carried out on the entries that are."""
-
-    find: str
-    replacement: str
-
-
-Effect = Fact | SecretBallot | Respelling
-"""Of a command."""
+Effect = Fact | Ballot | Replace
+"""Of a command. A secret ballot is only held in memory, and a replacement is carried out on the
+entries. Neither is logged."""
 
 
 class Entry(BaseModel):

@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from hearhear.events import Event, Gaze, Gesture, Stance, Utterance
-from hearhear.meeting.core import WITHDRAWN_WHEN_BLANK, Meeting
-from hearhear.meeting.fold import Key, State
+from hearhear.meeting.core import Meeting
+from hearhear.meeting.fold import Key, State, is_void
 from hearhear.meeting.log import Answered, Caption, Ended, Entry, Erased, Score, Undone, VoteOpened
 
 _Place = tuple[float, int]
@@ -40,9 +40,7 @@ def moments(meeting: Meeting) -> list[Moment]:
 
 def is_played(event: Event) -> bool:
     """Prompts are for a meeting that runs, and what was withdrawn is never shown."""
-    if event.type in WITHDRAWN_WHEN_BLANK:
-        return event != type(event)(id=event.id, seq=event.seq)  # type: ignore[call-arg]
-    return event.type != "prompt"
+    return event.type != "prompt" and (event.type == "stance" or not is_void(event))
 
 
 def _timed(log: Sequence[Entry]) -> Iterator[tuple[_Place, Entry]]:

@@ -1,4 +1,4 @@
-"""The only ways in which a log's past changes: an edit of a caption, and a person's erasure."""
+"""What an edit of a caption, or a person's erasure, does to the log's earlier entries."""
 
 import math
 import re
@@ -24,6 +24,7 @@ from hearhear.meeting.log import (
     VoteOpened,
 )
 from hearhear.meeting.respelling import with_words
+from hearhear.spelling import letters
 
 
 def drawn_from(fact: Fact) -> Iterable[str]:
@@ -60,6 +61,15 @@ def after_edit(fact: Fact, edit: Reworded) -> Fact:
             return _without_words(fact, [edit.utterance])
         case Reviewed() | TopicSet() if is_strike and fact.text:
             return fact.model_copy(update={"text": None})
+    return fact
+
+
+def after_rereading(fact: Fact, old: Caption, new: Caption) -> Fact:
+    match fact:
+        case Caption():
+            return fact.model_copy(update={"text": new.text, "backchannel": new.backchannel})
+        case Stance() if fact.response == new.id and letters(new.text) != letters(old.text):
+            return fact.voided()
     return fact
 
 

@@ -2,32 +2,31 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import TypeVar
 
 from pydantic import BaseModel
 
-from hearhear.errors import UserError
 from hearhear.meeting import log
+from hearhear.meeting.commands import Replace
 from hearhear.spelling import as_a_word, unaccented
-from hearhear.wording import N_
 
 Part = TypeVar("Part", bound=BaseModel)
 
 
-def respelt(
-    entries: Iterable[log.Entry], change: log.Respelling
-) -> list[tuple[log.Entry, log.Fact]]:
-    """Each entry that changes, with its new fact. A vote keeps the words that were put."""
+def respeller(change: Replace) -> Callable[[log.Fact], log.Fact]:
+    """It gives back a fact that has nothing to change. A vote keeps the words that were put."""
     mend = _mender(change)
-    changed = [(each, new) for each in entries if (new := _respelt(each.fact, mend))]
-    if not changed:
-        raise UserError(
-            N_("Nothing here reads “{find}”, or it has been replaced already.").format(
-                find=change.find
-            )
-        )
-    return changed
+
+    def respelt(fact: log.Fact) -> log.Fact:
+        match fact.type:
+            case "caption" if fact.final and (text := mend(fact.text)) != fact.text:
+                return fact.model_copy(update={"text": text, "edited": True})
+            case "reworded" | "reviewed" | "topic set" | "summarised" | "agenda set":
+                return fact if (new := with_words(fact, mend)) == fact else new
+        return fact
+
+    return respelt
 
 
 def with_words(part: Part, mend: Callable[[str], str]) -> Part:
@@ -43,16 +42,7 @@ def with_words(part: Part, mend: Callable[[str], str]) -> Part:
     return part.model_copy(update=update)
 
 
-def _respelt(fact: log.Fact, mend: Callable[[str], str]) -> log.Fact | None:
-    match fact.type:
-        case "caption" if fact.final and (text := mend(fact.text)) != fact.text:
-            return fact.model_copy(update={"text": text, "edited": True})
-        case "reworded" | "reviewed" | "topic set" | "summarised" | "agenda set":
-            return None if (new := with_words(fact, mend)) == fact else new
-    return None
-
-
-def _mender(change: log.Respelling) -> Callable[[str], str]:
+def _mender(change: Replace) -> Callable[[str], str]:
     """Where "Ana" is to be "Ana Diaz", those that read so already are left."""
     sought, put = unaccented(change.find), unaccented(change.replacement)
     choices = [put, sought] if len(put) > len(sought) else [sought]

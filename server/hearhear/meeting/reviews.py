@@ -27,11 +27,11 @@ def effects_of(
             return _note(command, state, at if state.ended is None else state.ended, f"n{seq}")
         case commands.CallRoll():
             return _roll(command, state)
-        case commands.Replace(find=find, replacement=replacement):
-            return [log.Respelling(find, replacement), log.Respelt()]
+        case commands.Replace():
+            return [command, log.Respelt()]
         case commands.Summarise(text=text):
             check_on_record(state)
-            return [] if text == state.signature.summary else [log.Summarised(text=text)]
+            return [] if text == state.signature.minutes.summary else [log.Summarised(text=text)]
         case commands.Sign(name=name):
             return _sign(name, state)
 
@@ -147,7 +147,7 @@ def _roll(command: commands.CallRoll, state: State) -> list[log.Fact]:
 def _sign(name: str, state: State) -> list[log.Fact]:
     if state.ended is None:
         raise UserError("Minutes are signed once the meeting has ended.")
-    if name == (state.signature.name or ""):
+    if name == (state.signature.minutes.signed_by or ""):
         return []
     facts: list[log.Fact] = []
     for item in state.items if name else ():

@@ -5,29 +5,18 @@ from hearhear.meeting.log import Ended, Entry, Signed, Summarised, Ticked
 
 
 class Signature:
-    def __init__(self) -> None:
-        self.summary = ""
-        self._signed: tuple[Entry, Signed] | None = None
-        self._last_change = 0
-        self._shown = Minutes()
+    """It goes by `seq`, since playback takes later corrections in at the time they are about."""
 
-    @property
-    def name(self) -> str | None:
-        holds = self._signed and self._signed[0].seq > self._last_change
-        return (self._signed[1].name or None) if self._signed and holds else None
+    def __init__(self) -> None:
+        self.minutes = Minutes()
+        self._last_change = 0
 
     def follow(self, entry: Entry) -> None:
-        if isinstance(entry.fact, Summarised):
-            self.summary = entry.fact.text
-        if isinstance(entry.fact, Signed):
-            self._signed = entry, entry.fact
-        elif not isinstance(entry.fact, Ticked | Ended):
+        fact, shown = entry.fact, self.minutes
+        summary = fact.text if isinstance(fact, Summarised) else shown.summary
+        if isinstance(fact, Signed) and fact.name and entry.seq > self._last_change:
+            self.minutes = Minutes(summary=summary, signed_by=fact.name, signed_at=entry.at)
+        elif not isinstance(fact, Ticked | Ended):
             self._last_change = max(self._last_change, entry.seq)
-
-    def events(self) -> list[Minutes]:
-        at = self._signed[0].at if self._signed and self.name else None
-        shown = self._shown
-        if (self.summary, self.name, at) == (shown.summary, shown.signed_by, shown.signed_at):
-            return []
-        self._shown = Minutes(summary=self.summary, signed_by=self.name, signed_at=at)
-        return [self._shown]
+            if shown.signed_by or summary != shown.summary:
+                self.minutes = Minutes(summary=summary)

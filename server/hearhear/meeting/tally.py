@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal, Self, TypedDict
+from typing import Literal, TypedDict
 
 from hearhear.events import FACILITATOR, UNKNOWN_SPEAKER, Label, Position, Source, Stance, Statement
 from hearhear.meeting.log import Answered, Entry, Undone
@@ -23,10 +23,6 @@ class GivenAnswer:
     at: float
     source: Source
     act: Answered
-
-    @classmethod
-    def of(cls, entry: Entry, act: Answered) -> Self:
-        return cls(entry.seq, entry.at, source_of(entry), act)
 
     def is_by(self, author: str) -> bool:
         """The facilitator answers for those whose author is not known."""
@@ -77,7 +73,7 @@ class Tally:
         self.estimates: dict[str, Stance] = {}
         self._estimates_on: dict[str, dict[str, Stance]] = defaultdict(dict)  # by utterance
         self.onsets: dict[str, float] = {}  # of replies and gestures, by their stances' ids
-        self._given: dict[int, GivenAnswer] = {}
+        self._given: dict[int, Answered] = {}
         self._undone: set[int] = set()
         self._given_on: dict[str, list[GivenAnswer]] = defaultdict(list)  # by statement
         self._given_for: dict[str | None, list[GivenAnswer]] = defaultdict(list)  # by response
@@ -87,14 +83,16 @@ class Tally:
             del self._estimates_on[earlier.statement][stance.id]
         self.estimates[stance.id] = self._estimates_on[stance.statement][stance.id] = stance
 
-    def add_answer(self, answer: GivenAnswer) -> None:
-        self._given[answer.seq] = answer
-        self._given_on[answer.act.statement].append(answer)
-        self._given_for[answer.act.response].append(answer)
-
-    def undo(self, undone: Undone) -> Answered:
-        self._undone.add(undone.answer)
-        return self._given[undone.answer].act
+    def add_answer(self, entry: Entry, act: Answered | Undone) -> Answered:
+        """Gives the answer that it adds, or takes back."""
+        if isinstance(act, Undone):
+            self._undone.add(act.answer)
+            return self._given[act.answer]
+        answer = GivenAnswer(entry.seq, entry.at, source_of(entry), act)
+        self._given[entry.seq] = act
+        self._given_on[act.statement].append(answer)
+        self._given_for[act.response].append(answer)
+        return act
 
     def answered_by(self, stance: str | None) -> Iterator[str]:
         """Utterances of each statement that a reply or a gesture is, or was, taken to answer."""
@@ -108,7 +106,6 @@ class Tally:
 
     def answers(self, statement: str) -> list[GivenAnswer]:
         """Oldest first, less those undone, and corrections that a later one moved elsewhere."""
-
         passage = self._transcript.passages.get(statement)
         author = passage and passage.speaker
 
@@ -152,10 +149,8 @@ class Tally:
         return stance if holds and self._is_between_two(stance) else stance.voided()
 
     def statement(self, id: str, stances: Iterable[Stance]) -> Statement:
-        passage, lines = (
-            self._transcript.passages[id],
-            [each.id for each in self._transcript.lines(id)],
-        )
+        passage = self._transcript.passages[id]
+        lines = [each.id for each in self._transcript.lines(id)]
         told = [s for s in stances if s.final and s.statement in lines and s.label != "neutral"]
         silent = (each for each in told if each.evidence == ("gesture",) and not each.response)
         gestures = {each.speaker: each.label for each in sorted(silent, key=self._weight)}

@@ -43,6 +43,10 @@ class Poll:
     def takes_stances(self) -> bool:
         return not (self.question.secret or self.question.options)
 
+    def is_secret_during(self, start: float, end: float) -> bool:
+        is_open = self.opened <= end and (self.closed is None or start <= self.closed)
+        return self.question.secret and is_open
+
     def count(self, choices: Iterable[int | None]) -> log.Count:
         cast = Counter(choices)
         return log.Count(counts=tuple(cast[n] for n in range(self.size)), abstained=cast[None])
@@ -95,13 +99,6 @@ class Votes:
 
     def on(self, statement: str) -> list[Poll]:
         return self._on[statement]
-
-    def is_secret_during(self, start: float, end: float) -> bool:
-        return any(
-            poll.opened <= end and (poll.closed is None or start <= poll.closed)
-            for poll in self.polls.values()
-            if poll.question.secret
-        )
 
     def ballots(self, poll: Poll) -> dict[str, Position]:
         """The named ones."""

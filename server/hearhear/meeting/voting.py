@@ -116,7 +116,7 @@ def _ballot(command: commands.Ballot, by: str, state: State) -> Sequence[log.Eff
     if poll.closed is not None and by != FACILITATOR:
         raise UserError(N_("That vote has closed."))
     if question.secret:
-        return [log.SecretBallot(speaker, command.choice)]
+        return [command]
     lines = state.transcript.lines(question.statement)
     is_latest = poll is state.votes.on(question.statement)[-1]
     may_answer = lines and lines[0].speaker != speaker and speaker in state.attendance

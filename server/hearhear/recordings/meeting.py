@@ -1,6 +1,7 @@
 """One kept meeting, as the record and the recording that the rest of the code reads."""
 
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from hearhear.errors import UserError
 from hearhear.events import Event
 from hearhear.meeting import Meeting
+from hearhear.meeting.log import Caption
 from hearhear.report.record import Record
 from hearhear.sources.folder import Person
 from hearhear.sources.media import Track
@@ -19,6 +21,11 @@ from hearhear.store.media.files import WHOLE_ROOM, MediaFiles
 from hearhear.store.open_items import carry_over
 from hearhear.store.tables import MeetingRow, RoomRow, SeatRow
 from hearhear.translations import ENGLISH
+from hearhear.wording import N_
+
+
+class BusyError(UserError):
+    """Something else holds the meeting."""
 
 
 @dataclass(frozen=True)
@@ -33,8 +40,8 @@ class StoredMeeting:
         return self.catalogue.media_files(self.row.id)
 
     @property
-    def seconds(self) -> float:
-        return self.row.seconds
+    def recorded_seconds(self) -> float:
+        return self.media_files.seconds() if self.catalogue.folder_of(self.row.id) else 0
 
     def settings(self) -> dict[str, object]:
         room = self.catalogue.get(RoomRow, self.row.room_id)
@@ -44,33 +51,56 @@ class StoredMeeting:
     def seats(self) -> list[SeatRow]:
         return self.catalogue.seats(self.row.id)
 
-    def load(self) -> Meeting:
-        with closing(EventStore(self.catalogue, self.row)) as event_store:
-            return event_store.load()
+    def load(self, last_seq: int = 0) -> Meeting:
+        with self._store() as event_store:
+            return event_store.load(last_seq)
+
+    def captions(self) -> list[Caption]:
+        with self._store() as event_store:
+            return event_store.captions()
+
+    @contextmanager
+    def held(self, patience: float) -> Iterator[Meeting]:
+        """For nobody else to change meanwhile. It waits for so many seconds."""
+        lock = self.catalogue.lock(self.row.id)
+        if not lock.acquire(timeout=patience):
+            raise BusyError(N_("This meeting is being analysed again. Try when that has finished."))
+        try:
+            if not self.catalogue.get(MeetingRow, self.row.id):
+                raise UserError("That meeting is no longer kept.")
+            known = self.catalogue.loaded.get(self.row.id)
+            yield known.meeting if known else self.load()
+        finally:
+            lock.release()
+
+    def save(self, meeting: Meeting) -> None:
+        """What has changed since it was `held`."""
+        try:
+            with self._store() as event_store:
+                event_store.keep(meeting.commit())
+        except BaseException:
+            self.catalogue.loaded.forget(self.row.id)  # it is now ahead of what is stored
+            raise
+        self.catalogue.loaded.put(self.row.id, meeting)
+        carry_over(self.catalogue, self.row, meeting.state.items)
 
     def events(self) -> list[Event]:
-        return self._loaded().events
+        return self._loaded().events if self.row.ended else self.load().events()
 
     def _loaded(self) -> Loaded:
         """It stays loaded for the corrections that may follow, unless a job has it."""
         if loaded := self.catalogue.loaded.get(self.row.id):
             return loaded
-        lock = self.catalogue.lock(self.row.id)
-        if not lock.acquire(blocking=False):
-            return Loaded.of(self.load())
-        try:
-            if not self.catalogue.get(MeetingRow, self.row.id):
-                raise UserError("That meeting is no longer kept.")
-            return self.catalogue.loaded.put(self.row.id, self.load())
-        finally:
-            lock.release()
+        with suppress(BusyError), self.held(patience=0) as meeting:
+            return self.catalogue.loaded.put(self.row.id, meeting)
+        return Loaded.of(self.load())
 
     def record(self, meeting: Meeting | None = None) -> Record:
         __, events, erased_names = Loaded.of(meeting) if meeting else self._loaded()
         return Record(
             events,
             self.row.title or str(self.settings().get("name", "Meeting")),
-            self.seconds,
+            self.row.seconds,
             erased_names,
             None if self.row.imported else datetime.fromtimestamp(self.row.started),
             language=self.row.language or ENGLISH,
@@ -78,7 +108,7 @@ class StoredMeeting:
         )
 
     def rewrite(self, meeting: Meeting) -> None:
-        with closing(EventStore(self.catalogue, self.row)) as event_store:
+        with self._store() as event_store:
             event_store.rewrite(meeting)
         carry_over(self.catalogue, self.row, meeting.state.items)
 
@@ -86,9 +116,12 @@ class StoredMeeting:
         people = [self._person(seat.name, seat.id) for seat in self.seats()]
         return Recording(list(filter(None, people)), room=self._person("Everyone", WHOLE_ROOM))
 
+    def _store(self) -> closing[EventStore]:
+        return closing(EventStore(self.catalogue, self.row))
+
     def _person(self, name: str, owner: str) -> Person | None:
         sound, video = _track(self.media_files.sound(owner)), _track(self.media_files.video(owner))
-        return Person(name, sound, video, self.seconds) if sound or video else None
+        return Person(name, sound, video, self.row.seconds) if sound or video else None
 
 
 def _track(path: Path) -> Track | None:

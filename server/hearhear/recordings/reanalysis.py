@@ -32,7 +32,7 @@ def analyse_again(kept: StoredMeeting, models: Models, progress: Progress) -> No
     def with_media(observation: Observation) -> Observation:
         if not (isinstance(observation, Speech) and observation.final):
             return observation
-        progress(observation.end, kept.seconds)
+        progress(observation.end, kept.row.seconds)
         if not (person := people.get(observation.channel or observation.speaker)):
             return observation
         person = replace(person, video=None) if observation.channel else person

@@ -4,13 +4,11 @@ Anyone who opens the invite starts a meeting, even just after End. So until one 
 held, the facilitator keeps the review of the last, and the room keeps its agenda.
 """
 
-from contextlib import closing
-
 from hearhear.events import FACILITATOR
 from hearhear.meeting import Meeting
 from hearhear.meeting.log import AgendaSet
+from hearhear.recordings.meeting import StoredMeeting
 from hearhear.store.catalogue import Catalogue
-from hearhear.store.events import EventStore
 from hearhear.store.open_items import carry_over, drop_ticked
 from hearhear.store.tables import MeetingRow, RoomRow
 
@@ -21,8 +19,7 @@ def left_to_review(catalogue: Catalogue, room: RoomRow) -> str | None:
     """The meeting that the facilitator's link goes on opening, once another begins."""
     if not (last := catalogue.latest(room.id)):
         return None
-    with closing(EventStore(catalogue, last)) as event_store:
-        return last.earlier_id or (last.id if event_store.captions() else None)
+    return last.earlier_id or (last.id if StoredMeeting(catalogue, last).captions() else None)
 
 
 def wind_up(catalogue: Catalogue, row: MeetingRow, meeting: Meeting) -> None:

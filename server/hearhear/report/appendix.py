@@ -59,10 +59,10 @@ def _statement(point: Point, record: Record, _: Gettext) -> Entry:
         "neutral": _("{name} abstains ({certainty})"),
     }
     details = []
-    for each in point.positions:
+    for each, reply in point.sides:
         side = templates[each.label].format(name=each.speaker, certainty=certainty(each.source, _))
-        if each.response:
-            side = _("{what}: “{words}”").format(what=side, words=each.response.text)
+        if reply:
+            side = _("{what}: “{words}”").format(what=side, words=reply.text)
         details.append(Line(side))
     if point.tally.erased:
         details.append(

@@ -43,7 +43,7 @@ def choose_cuts(record: Record, share: float | None = None) -> list[Cut]:
 
 def _ranked(record: Record, *, only_key: bool) -> list[list[Utterance]]:
     rated = [
-        (point.score, [*point.lines, *(each.response for each in point.positions if each.response)])
+        (point.score, [*point.lines, *(reply for _, reply in point.sides if reply)])
         for point in record.points
         if point.tally.key or point.tally.opponents or not only_key
     ]

@@ -16,7 +16,7 @@ from hearhear.events import Utterance
 from hearhear.report.highlight_selection import Cut
 from hearhear.report.outcomes import certainty
 from hearhear.report.pseudonyms import without_names
-from hearhear.report.record import VERBS, Record
+from hearhear.report.record import Record
 from hearhear.report.slides import HEIGHT, WIDTH, Caption, captions, draw_slide
 from hearhear.signals import SAMPLE_RATE, Pixels, Samples
 from hearhear.sources.media import Track, audio_frames, mix, upright_pixels, video_frames
@@ -143,14 +143,12 @@ def _mixed(tracks: list[Track]) -> Iterator[Samples]:
 
 def _answers(record: Record) -> dict[str, tuple[str, str | None]]:
     _ = record.translation.gettext
+    verbs = {"support": _("supports"), "oppose": _("opposes")}
     return {
-        position.response.id: (
-            f" {_(VERBS[position.label])} ({certainty(position.source, _)})",
-            position.label,
-        )
+        reply.id: (f" {verbs[side.label]} ({certainty(side.source, _)})", side.label)
         for point in record.points
-        for position in point.positions
-        if position.response and position.label != "neutral"
+        for side, reply in point.sides
+        if reply and side.label in verbs
     }
 
 

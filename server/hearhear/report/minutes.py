@@ -10,6 +10,7 @@ from hearhear.events import Item, Topic
 from hearhear.meeting.titles import UNNAMED
 from hearhear.meeting.verdicts import Gettext
 from hearhear.report import appendix as appendices
+from hearhear.report import coverage
 from hearhear.report.document import Block, Document, Entries, Entry, Heading, Line
 from hearhear.report.outcomes import action_entry, item_entry, vote_entry
 from hearhear.report.record import Record, clock
@@ -40,7 +41,8 @@ def _opening(record: Record, _: Gettext) -> Iterator[Block]:
         yield Line(left_out, is_notice=True)
     if not record.is_analysed:
         yield Line(_not_analysed(record, _), is_notice=True)
-    for lead, names in (_("Present:"), record.present), (_("Absent:"), record.absent):
+    present, absent = coverage.present(record), coverage.absent(record)
+    for lead, names in (_("Present:"), present), (_("Absent:"), absent):
         if names:
             yield Line(", ".join(names), lead)
     if record.minutes.summary:
@@ -96,7 +98,8 @@ def _outcomes(record: Record, _: Gettext) -> Iterator[Block]:
     for item in record.minuted:
         if item.kind != "action":
             timed[item.topic].append((item.start, item_entry(item, record, _)))
-    for vote in record.votes_without_items:
+    of_items = {id for item in record.items for id in item.votes}
+    for vote in (each for each in record.votes if each.id not in of_items):
         timed[record.topic_at(vote.opened)].append((vote.opened, vote_entry(vote, record, _)))
     entries = {
         topic: Entries(tuple(entry for __, entry in sorted(found, key=lambda pair: pair[0])))
@@ -139,7 +142,7 @@ def _actions(record: Record, _: Gettext) -> Iterator[Block]:
 
 
 def _closing(record: Record, _: Gettext) -> Iterator[Block]:
-    if notes := record.notes:
+    if notes := coverage.notes(record):
         yield Heading(_("Notes on the record"))
         yield Entries(tuple(Entry(Line(note)) for note in notes))
     if (name := record.minutes.signed_by) and record.started:

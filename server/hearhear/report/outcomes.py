@@ -106,7 +106,8 @@ def _ballots(vote: Vote, record: Record, _: Gettext) -> Iterator[Line]:
     if vote.erased:
         sides.append(_("Erased, and not counted: {number}.").format(number=vote.erased))
     yield Line(joined(sides))
-    if vote.edited and (caption := record.caption_of(vote.statement)):
+    captions = (point.caption for point in record.points if point.tally.id == vote.statement)
+    if vote.edited and (caption := next(captions, "")):
         words = _("Edited after it was put. The caption now reads “{caption}”")
         yield Line(words.format(caption=caption))
 

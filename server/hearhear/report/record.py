@@ -7,65 +7,37 @@ from datetime import datetime
 from functools import cached_property
 from typing import TypeVar
 
-from hearhear import events
 from hearhear.events import (
     FACILITATOR,
     UNKNOWN_SPEAKER,
-    Attendance,
-    Chair,
     Event,
-    Gap,
     Importance,
     Item,
-    Label,
     Minutes,
     Participant,
-    Seat,
-    Source,
+    Position,
     Stance,
     Statement,
     Topic,
     Utterance,
     Vote,
 )
+from hearhear.meeting.fold import is_void
 from hearhear.meeting.titles import UNNAMED
-from hearhear.spelling import joined, searchable
+from hearhear.spelling import joined
 from hearhear.translations import ENGLISH, translation
-from hearhear.wording import N_
 
 Kind = TypeVar("Kind", bound=Event)
 
-VERBS: dict[Label, str] = {
-    "support": N_("supports"),
-    "oppose": N_("opposes"),
-    "neutral": N_("abstains"),
-}
-
-_UNOWNED = N_(
-    "Speech with no clear owner is shown as from Unknown speaker. It gives nobody a stance or "
-    "talk time."
-)
-_UNRECORDED = N_(
-    "An earlier release stored this meeting. It did not record whether a confirmed stance came "
-    "from the person or from the facilitator."
-)
-
-
-@dataclass(frozen=True, slots=True)
-class Position:
-    """The side that one person took on a point, and the response that shows it."""
-
-    speaker: str
-    label: Label
-    source: Source
-    response: Utterance | None
+_SIDES = "support", "oppose", "neutral"
 
 
 @dataclass(frozen=True, slots=True)
 class Point:
     tally: Statement
     lines: list[Utterance]
-    positions: list[Position]
+    sides: list[tuple[Position, Utterance | None]]
+    """Those for, then against, then abstaining, each with the reply that shows it."""
     votes: list[Vote]
     score: float
 
@@ -149,12 +121,6 @@ class Record:
         return [item for item in self.items if item.minuted]
 
     @cached_property
-    def votes_without_items(self) -> list[Vote]:
-        """Their words have all been struck or erased."""
-        of_items = {id for item in self.items for id in item.votes}
-        return [vote for vote in self.votes if vote.id not in of_items]
-
-    @cached_property
     def topics(self) -> list[Topic]:
         """As they were reached, and then the rest of the agenda."""
         unnamed = {"text": self.translation.gettext(UNNAMED)}
@@ -164,20 +130,6 @@ class Record:
     @cached_property
     def minutes(self) -> Minutes:
         return next(iter(self.all(Minutes)), Minutes())
-
-    @cached_property
-    def present(self) -> list[str]:
-        ticked = (name for each in self.all(Attendance) for name in each.present)
-        voters = (seat.speaker for seat in self.all(Seat) if seat.vote_only)
-        return sorted({*self.talk, *ticked, *voters}, key=searchable)
-
-    @cached_property
-    def absent(self) -> list[str]:
-        """Those who were expected at the table, unless the facilitator has made a list."""
-        expected = [e.absent for e in self.all(Attendance)] or [e.seating for e in self.all(Chair)]
-        came = set(map(searchable, self.present))
-        names = (name for listed in expected for name in listed if searchable(name) not in came)
-        return sorted(names, key=searchable)
 
     def name_of(self, speaker: str) -> str:
         """Events have the two that are no person in English."""
@@ -191,24 +143,6 @@ class Record:
         ]
         return begun[-1] if begun else None
 
-    def caption_of(self, statement: str) -> str:
-        return next((point.caption for point in self.points if point.tally.id == statement), "")
-
-    @cached_property
-    def notes(self) -> list[str]:
-        """What a reader should know is missing, and when."""
-        _ = self.translation.gettext
-        spans: dict[str, list[str]] = defaultdict(list)
-        for gap in sorted(self.all(Gap), key=lambda gap: gap.start):
-            span = _("{start} to the end") if gap.end is None else _("{start} to {end}")
-            span = span.format(start=clock(gap.start), end=clock(gap.end or 0))
-            is_throughout = gap.start == 0 and gap.end is None
-            spans[self.translation.retold(gap.message)] += [] if is_throughout else [span]
-        notes = [f"{what} ({', '.join(when)})" if when else what for what, when in spans.items()]
-        is_unrecorded = any(stance.source == "unrecorded" for stance in self.all(Stance))
-        has_unowned = 0 < len(self.talk) < len(self.voices)
-        return notes + [_(_UNOWNED)] * has_unowned + [_(_UNRECORDED)] * is_unrecorded
-
     @cached_property
     def points(self) -> list[Point]:
         votes = defaultdict(list)
@@ -218,32 +152,23 @@ class Record:
         for tally in self.all(Statement):
             lines = [self.said[id] for id in tally.utterances]
             scores = (self.importance[id].score for id in tally.utterances if id in self.importance)
-            positions = self.sides(tally.positions)
-            points.append(Point(tally, lines, positions, votes[tally.id], max(scores, default=0)))
+            taken = (each for each in tally.positions if each.label != "neutral" or each.abstains)
+            sides = [
+                (each, self.said.get(each.response or ""))
+                for each in sorted(taken, key=lambda each: _SIDES.index(each.label))
+            ]
+            points.append(Point(tally, lines, sides, votes[tally.id], max(scores, default=0)))
         return sorted(points, key=lambda point: point.start)
-
-    def sides(self, positions: Iterable[events.Position]) -> list[Position]:
-        """Those for, then against, then abstaining."""
-        taken = (each for each in positions if each.label != "neutral" or each.abstains)
-        return [
-            Position(each.speaker, each.label, each.source, self.said.get(each.response or ""))
-            for each in sorted(taken, key=lambda each: list(VERBS).index(each.label))
-        ]
 
     def _stands(self, event: Event) -> bool:
         match event:
             case Utterance() | Importance():
                 return event.id in self.said
-            case Stance():
-                about = filter(None, (event.statement, event.response))
-                return bool(event.evidence) and all(id in self.said for id in about)
+            case Stance() if event.evidence:
+                return all(id in self.said for id in (event.statement, event.response) if id)
             case Statement():
                 return bool(event.utterances)
-            case Participant():
-                return bool(event.speaker)
-            case Item() | Topic():
-                return bool(event.text)
-        return event.type != "prompt"
+        return not (is_void(event) or event.type == "prompt")
 
 
 def clock(seconds: float) -> str:

@@ -29,9 +29,9 @@ def lanes(record: Record) -> dict[str, Lane]:
     for point in record.points:
         if point.tally.key:
             found.get(point.tally.speaker, Lane()).marks.append((point.start / length, "key"))
-        for position in point.positions:
+        for position, reply in point.sides:
             if position.label != "neutral":
-                time = position.response.start if position.response else point.lines[-1].end
+                time = reply.start if reply else point.lines[-1].end
                 found.get(position.speaker, Lane()).marks.append((time / length, position.label))
     for lane in found.values():  # an objection is the last thing to hide behind another mark
         lane.marks.sort(key=lambda mark: list(SIGNS).index(mark[1]))

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from hearhear import metrics
 from hearhear.errors import UserError
-from hearhear.events import Health, Seat
+from hearhear.events import Health
 from hearhear.meeting import Meeting
 from hearhear.meeting.commands import Ballot, Command, End, Reword, SeatCommand
 from hearhear.meeting.log import Caption, Observed, Settings
@@ -57,10 +57,6 @@ class Session:
         self._viewers: dict[object, str | None] = {}
         self._settled = asyncio.Event()  # a room is running, or none ever will
         self.is_stopping = self.ended = False
-
-    @property
-    def seats(self) -> list[Seat]:
-        return list(self.meeting.state.seats.values())
 
     def clock(self) -> float:
         """Seconds from the meeting's start."""

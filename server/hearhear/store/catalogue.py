@@ -12,14 +12,12 @@ from weakref import WeakValueDictionary
 
 from sqlalchemy import case, delete, select, update
 
-from hearhear.errors import UserError
 from hearhear.store.database import Database
 from hearhear.store.disk import DiskFullError, Reserve
 from hearhear.store.loaded import LoadedMeetings
 from hearhear.store.media.files import MediaFiles
 from hearhear.store.tables import (
     DAY_SECONDS,
-    NO_TOKEN,
     ErasureRow,
     HostRow,
     JobRow,
@@ -29,18 +27,10 @@ from hearhear.store.tables import (
     RoomRow,
     SeatRow,
 )
-from hearhear.wording import N_
 
 log = logging.getLogger(__name__)
 
-MOST_SEATS = 100
-MOST_VOTERS = 500  # who join to vote only, besides those
-
 _FAILED_JOB_SECONDS = 7 * DAY_SECONDS  # time for its host to come back and read why
-
-
-class WouldEraseError(UserError):
-    """Someone who has been recorded is taking their seat back without that consent."""
 
 
 class Catalogue(Database):
@@ -133,49 +123,6 @@ class Catalogue(Database):
     def seats(self, meeting_id: str) -> list[SeatRow]:
         seats = select(SeatRow).filter_by(meeting_id=meeting_id)
         return self.all(seats.order_by(SeatRow.analysis_consent))
-
-    def take_seat(self, seat: SeatRow, earlier_token_hash: str, *, may_erase: bool = True) -> bool:
-        """A name stays taken when its owner leaves, or a stranger could see their indicators.
-
-        Its owner can take it back with other consents. Gives whether they were being recorded.
-        """
-        with self.transaction() as session:
-            seats = session.scalars(select(SeatRow).filter_by(meeting_id=seat.meeting_id)).all()
-            namesake = next((s for s in seats if s.name.casefold() == seat.name.casefold()), None)
-            alike = sum(s.vote_only == seat.vote_only for s in seats if s is not namesake)
-            if seat.vote_only and alike >= MOST_VOTERS:
-                raise UserError(f"This meeting has had {MOST_VOTERS} voters, and takes no more.")
-            if not seat.vote_only and alike >= MOST_SEATS:
-                raise UserError(f"This meeting has had {MOST_SEATS} people, and takes no more.")
-            if namesake and namesake.token_hash not in (earlier_token_hash, seat.token_hash):
-                raise UserError(
-                    N_(
-                        "Someone called {name} has already joined this meeting. If that was "
-                        "you, use the same device and browser. If not, add an initial to your name."
-                    ).format(name=seat.name)
-                )
-            if namesake and namesake.removed:
-                raise UserError("The facilitator removed you from this meeting.")
-            if namesake and namesake.kind != seat.kind:
-                raise UserError(f"{seat.name} joined with other sound before. Use another name.")
-            was_recorded = bool(namesake and namesake.recording_consent)
-            if was_recorded and not (seat.recording_consent or may_erase):
-                raise WouldEraseError("Joining like this would erase your recording so far.")
-            if namesake:
-                seat.id, seat.name = namesake.id, namesake.name
-            session.merge(seat)
-        return was_recorded
-
-    def seat_voice(self, seat: SeatRow) -> None:
-        namesake = select(SeatRow).filter_by(meeting_id=seat.meeting_id, name=seat.name)
-        with self.transaction() as session:
-            if not session.scalar(namesake):
-                session.add(seat)
-
-    def unseat_voice(self, meeting_id: str, name: str) -> None:
-        seat = delete(SeatRow).filter_by(meeting_id=meeting_id, name=name)
-        with self.transaction() as session:
-            session.execute(seat.where(SeatRow.token_hash.startswith(NO_TOKEN)))
 
     def erase_media(self, seat: SeatRow) -> None:
         with self.lock(seat.meeting_id, "media"):

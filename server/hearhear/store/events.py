@@ -13,6 +13,7 @@ from hearhear.meeting.log import Caption, Entry, Settings
 from hearhear.store.catalogue import Catalogue
 from hearhear.store.database import Database
 from hearhear.store.media.files import WHOLE_ROOM
+from hearhear.store.seats import seat_voice, unseat_voice
 from hearhear.store.tables import EntryRow, MeetingRow, PublishedRow, SeatRow
 
 RESERVED_BYTES = 50 * 10**6  # media stop short of a full disk, which leaves room for the events
@@ -101,10 +102,10 @@ class EventStore:
         """A voice has a seat so that it can be erased, and so that no stranger takes its name."""
         for person in people:
             if not person.speaker:
-                self._catalogue.unseat_voice(self._meeting.id, person.id)
+                unseat_voice(self._catalogue, self._meeting.id, person.id)
                 self._voices.discard(person.id)
             elif person.voice and person.id not in self._voices:
-                self._catalogue.seat_voice(SeatRow.without_token(self._meeting.id, person.id))
+                seat_voice(self._catalogue, SeatRow.without_token(self._meeting.id, person.id))
                 self._voices.add(person.id)
 
     def _strike(self, struck: Caption) -> None:

@@ -4,9 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing, suppress
-from dataclasses import dataclass, field
-from functools import partial
+from contextlib import asynccontextmanager, closing
 from weakref import WeakValueDictionary
 
 from prometheus_client import Gauge
@@ -16,7 +14,7 @@ from hearhear.events import MOST_PEOPLE, Event
 from hearhear.meeting import Meeting
 from hearhear.meeting.commands import SetAgenda
 from hearhear.pipeline import Models
-from hearhear.recordings.erasures import finish_erasures
+from hearhear.recordings.chores import SWEEP_SECONDS, sweep
 from hearhear.recordings.meeting import StoredMeeting
 from hearhear.recordings.succession import left_to_review, wind_up
 from hearhear.rooms.backend import Backend, FullError, Setup
@@ -32,7 +30,7 @@ from hearhear.translations import ENGLISH
 from hearhear.web.messages import MeetingInfo, RoomSettings, Terms
 from hearhear.web.policy import Policy
 from hearhear.web.public_view import shared_channels
-from hearhear.web.signalling import Signalling
+from hearhear.web.running import Running
 
 log = logging.getLogger(__name__)
 
@@ -40,20 +38,6 @@ MOST_MEETINGS = 50  # in one process. A cluster takes what its cores allow
 MOST_REMOTE_PEOPLE = 8  # each browser sends its picture to every other one
 
 _RUNNING = Gauge("hearhear_meetings", "Meetings that are running.")
-_SWEEP_SECONDS = 60
-_SAVE_AGAIN_SECONDS = 2
-
-
-@dataclass(frozen=True, slots=True)
-class Running:
-    """Once `over`, it is held only for as long as it cannot be saved, or until it is `dropped`."""
-
-    row: MeetingRow
-    session: Session
-    signalling: Signalling = field(default_factory=Signalling)
-    over: asyncio.Event = field(default_factory=asyncio.Event)
-    dropped: asyncio.Event = field(default_factory=asyncio.Event)
-    gone: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class Meetings:
@@ -89,18 +73,16 @@ class Meetings:
 
     def check_saved(self, row: MeetingRow) -> None:
         """What is stored of a held meeting lacks its end, and may have words that were struck."""
-        running = self._running.get(row.room_id)
-        if running and running.row.id == row.id and running.over.is_set():
+        if (running := self._running_as(row)) and running.over.is_set():
             problem = running.session.journal.problem or DiskFullError()
             raise UserError(f"This room's last meeting is waiting to be saved. {problem}")
 
     def info(self, row: MeetingRow) -> MeetingInfo:
-        running = self._running.get(row.room_id)
         clock, shared = row.seconds, []
-        if running and running.row.id == row.id:
+        if running := self._running_as(row):
             row = running.row if running.over.is_set() else row  # the catalogue is behind
             clock = running.row.seconds if running.row.ended else running.session.clock()
-            shared = shared_channels(running.session.seats)
+            shared = shared_channels(running.session.meeting.state.seats.values())
         return MeetingInfo(
             id=row.id,
             started=row.started,
@@ -145,7 +127,7 @@ class Meetings:
             )
             await asyncio.to_thread(self._catalogue.add, row)
             try:
-                return await self._launch(room, row, await self._load(row, 0), None)
+                return await self._launch(room, row, Meeting(), None)
             except Exception:
                 await asyncio.to_thread(self._catalogue.erase, row)
                 raise
@@ -157,10 +139,9 @@ class Meetings:
             return self._running[room.id]
 
     async def events(self, row: MeetingRow) -> list[Event]:
-        if (running := self._running.get(row.room_id)) and running.row.id == row.id:
+        if running := self._running_as(row):
             return running.session.feed.since(0)
-        kept = StoredMeeting(self._catalogue, row)
-        return await asyncio.to_thread(kept.events if row.ended else lambda: kept.load().events())
+        return await asyncio.to_thread(StoredMeeting(self._catalogue, row).events)
 
     async def drop(self, room: RoomRow) -> None:
         """End its meeting, which is about to be deleted and so need not wait to be saved."""
@@ -168,6 +149,10 @@ class Meetings:
             running.dropped.set()
             await running.session.stop(end=True)
             await running.gone.wait()
+
+    def _running_as(self, row: MeetingRow) -> Running | None:
+        running = self._running.get(row.room_id)
+        return running if running and running.row.id == row.id else None
 
     def _lock(self, room: RoomRow) -> asyncio.Lock:
         return self._locks.setdefault(room.id, asyncio.Lock())
@@ -177,29 +162,14 @@ class Meetings:
             return running
         if not (row := await self.latest(room)) or row.ended:
             return None
-        resumed = await asyncio.to_thread(self._resuming_time, row)
-        meeting = await self._load(row, resumed)
+        kept = StoredMeeting(self._catalogue, row)
+        resumed = await asyncio.to_thread(_resuming_time, kept)
+        meeting = await asyncio.to_thread(kept.load, round(resumed * MOST_EVENTS_PER_SECOND))
         if meeting.state.ended is not None:  # the server was killed just as it ended
             await asyncio.to_thread(wind_up, self._catalogue, row, meeting)
             await asyncio.to_thread(self._catalogue.change, row, ended=True, clock=meeting.time)
             return None
         return await self._launch(room, row, meeting, resumed)
-
-    def _resuming_time(self, row: MeetingRow) -> float:
-        """Past all that is stored, whatever has been done to the system's clock."""
-        away = time.time() - row.last_active
-        # If the clock went back, the meeting may have run on until the next sweep was due.
-        resumed = row.seconds + (min(away, EMPTY_SECONDS) if away >= 0 else _SWEEP_SECONDS)
-        return max(resumed, self._recorded_seconds(row))
-
-    def _recorded_seconds(self, row: MeetingRow) -> float:
-        is_stored = self._catalogue.folder_of(row.id)
-        return self._catalogue.media_files(row.id).seconds() if is_stored else 0
-
-    async def _load(self, row: MeetingRow, resumed: float) -> Meeting:
-        with closing(EventStore(self._catalogue, row)) as event_store:
-            last_seq = round(resumed * MOST_EVENTS_PER_SECOND)
-            return await asyncio.to_thread(event_store.load, last_seq)
 
     async def _launch(
         self, room: RoomRow, row: MeetingRow, meeting: Meeting, resumed: float | None
@@ -239,14 +209,12 @@ class Meetings:
         )
 
     async def _run(self, running: Running, event_store: EventStore) -> None:
-        row, session = running.row, running.session
+        row = running.row
         ids = {"room_id": row.room_id, "meeting_id": row.id}
         log.info("A meeting started.", extra=ids)
         try:
             with closing(event_store), _RUNNING.track_inprogress():
-                await session.run()
-                row.ended, row.clock, row.last_active = session.ended, session.clock(), time.time()
-                await self._hold_until_saved(running)
+                await running.run(self._catalogue)
             log.info("A meeting ended." if row.ended else "A meeting was suspended.", extra=ids)
             await self._sweep()
         except Exception:
@@ -256,52 +224,19 @@ class Meetings:
             running.over.set()
             running.gone.set()
 
-    async def _hold_until_saved(self, running: Running) -> None:
-        while not await self._save(running):
-            if running.dropped.is_set():
-                log.error(
-                    "Part of a meeting was never saved.", extra={"meeting_id": running.row.id}
-                )
-                return
-            running.over.set()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(running.dropped.wait(), _SAVE_AGAIN_SECONDS)
-
-    async def _save(self, running: Running) -> bool:
-        """It is listed as ended only once all of it is stored."""
-        row, journal = running.row, running.session.journal
-        await journal.save()
-        if journal.is_saved:
-            changes = {"ended": row.ended, "clock": row.clock, "last_active": row.last_active}
-            with suppress(DiskFullError):
-                if row.ended:
-                    await asyncio.to_thread(wind_up, self._catalogue, row, running.session.meeting)
-                await asyncio.to_thread(self._catalogue.change, row, **changes)
-                return True
-        return False
-
     async def _sweep(self) -> None:
         running = {each.row.id: self.info(each.row).clock for each in self._running.values()}
-        longest = self._policy.limits.retention_days
-        chores = {
-            "end the meetings that were abandoned": partial(self._end_abandoned, running),
-            "erase the meetings that have expired": partial(self._catalogue.erase_expired, longest),
-            "finish an erasure": partial(finish_erasures, self._catalogue),
-        }
-        for name, chore in chores.items():
-            try:
-                await asyncio.to_thread(chore)
-            except Exception as error:
-                log.error("Cannot %s yet: %s", name, error)
-
-    def _end_abandoned(self, running: dict[str, float]) -> None:
-        """Each may have run on after the last sweep that noted its clock."""
-        for row in self._catalogue.end_abandoned(running, EMPTY_SECONDS):
-            meeting = StoredMeeting(self._catalogue, row).load()
-            self._catalogue.change(row, clock=max(meeting.time, self._recorded_seconds(row)))
-            wind_up(self._catalogue, row, meeting)
+        await asyncio.to_thread(sweep, self._catalogue, running, self._policy.limits.retention_days)
 
     async def _sweep_for_ever(self) -> None:
         while True:
-            await asyncio.sleep(_SWEEP_SECONDS)
+            await asyncio.sleep(SWEEP_SECONDS)
             await self._sweep()
+
+
+def _resuming_time(kept: StoredMeeting) -> float:
+    """Past all that is stored, whatever has been done to the system's clock."""
+    away = time.time() - kept.row.last_active
+    # If the clock went back, the meeting may have run on until the next sweep was due.
+    resumed = kept.row.seconds + (min(away, EMPTY_SECONDS) if away >= 0 else SWEEP_SECONDS)
+    return max(resumed, kept.recorded_seconds)

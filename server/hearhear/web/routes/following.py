@@ -9,10 +9,10 @@ from hearhear.errors import UserError
 from hearhear.events import BaseEvent, Event
 from hearhear.rooms.session import Session
 from hearhear.web.access import Visitor
-from hearhear.web.meetings import Running
 from hearhear.web.messages import Pulse, Subscription
 from hearhear.web.own_view import OwnView
 from hearhear.web.routes.context import Server, find_meeting
+from hearhear.web.running import Running
 
 _PULSE_SECONDS = 0.5
 # Voters come in hundreds, and every caption and ballot would otherwise wake them all.

@@ -1,14 +1,13 @@
 """A room's meetings, running and kept."""
 
 from asyncio import to_thread
-from contextlib import closing
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 
 from hearhear.events import Event
+from hearhear.recordings.meeting import StoredMeeting
 from hearhear.spelling import searchable
-from hearhear.store.events import EventStore
 from hearhear.store.tables import MeetingRow
 from hearhear.web.messages import Attendee, Found, KeptMeeting, MeetingStatus, Search, Title
 from hearhear.web.routes.context import Facilitator, RoomHost, Server, find_meeting
@@ -29,8 +28,7 @@ def search_meetings(search: Search, visitor: RoomHost, server: Server) -> list[F
     """By title, name or words spoken. It is a POST so that the words reach no proxy's log."""
     sought, found = searchable(search.words), []
     for row in server.catalogue.meetings(visitor.room.id):
-        with closing(EventStore(server.catalogue, row)) as event_store:
-            said = event_store.captions() if row.ended else []
+        said = StoredMeeting(server.catalogue, row).captions() if row.ended else []
         lines = sorted((c for c in said if sought in searchable(c.text)), key=lambda c: c.start)
         meeting = _kept(server, row)
         labels = [meeting.title, *(person.name for person in meeting.people)]

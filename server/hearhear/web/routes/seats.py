@@ -14,10 +14,9 @@ from hearhear.recordings.corrections import correct, estimate_again
 from hearhear.recordings.meeting import StoredMeeting
 from hearhear.rooms.backend import UnavailableError
 from hearhear.sources.names import looks_like
-from hearhear.store.catalogue import WouldEraseError
+from hearhear.store import seats
 from hearhear.store.tables import MeetingRow, SeatRow
 from hearhear.web.access import Visitor, refusal
-from hearhear.web.meetings import Running
 from hearhear.web.messages import Answer, Consent, NewSeat, Offer, RoomSettings, SeatInfo
 from hearhear.web.routes.context import (
     InMeeting,
@@ -28,6 +27,7 @@ from hearhear.web.routes.context import (
     find_meeting,
 )
 from hearhear.web.routes.rooms import describe_room
+from hearhear.web.running import Running
 from hearhear.web.tokens import hashed, new_token, seat_token
 from hearhear.wording import N_
 
@@ -73,12 +73,13 @@ async def take_seat(consent: Consent, visitor: Invitee, server: Server) -> NewSe
     )
     try:
         was_recorded = await to_thread(
-            server.catalogue.take_seat,
+            seats.take_seat,
+            server.catalogue,
             seat,
             hashed(consent.earlier_token),
             may_erase=consent.may_erase,
         )
-    except WouldEraseError as error:
+    except seats.WouldEraseError as error:
         raise refusal(409, str(error), "would-erase") from error
     await running.session.record(seat.name, seat.id if consent.recording else None)
     if was_recorded and not consent.recording:
@@ -155,8 +156,8 @@ async def _tell(running: Running, command: Command, visitor: Visitor, server: Se
     with _retried_if_unavailable():
         await running.session.command(command, by=visitor.seat.name if visitor.seat else None)
     if isinstance(command, Remove):
-        seats = await to_thread(server.catalogue.seats, running.row.id)
-        seat = next(seat for seat in seats if seat.name == command.speaker)
+        taken = await to_thread(server.catalogue.seats, running.row.id)
+        seat = next(seat for seat in taken if seat.name == command.speaker)
         await to_thread(server.catalogue.change, seat, removed=True)
         server.gate.note_revocation()
 

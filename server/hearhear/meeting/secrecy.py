@@ -1,0 +1,30 @@
+"""Keeps out of the log whatever would give a secret ballot away."""
+
+import math
+
+from hearhear.events import Gaze, Gesture, Stance
+from hearhear.meeting.fold import State
+
+
+def is_telltale(fact: Gesture | Gaze | Stance, state: State) -> bool:
+    """A head's movement during a secret vote, whichever statement it seemed to answer."""
+    match fact:
+        case Gesture(start=start, end=end):
+            pass
+        case Gaze():
+            start = end = fact.start
+        case Stance(evidence=("gesture",)) if fact.id not in state.tally.onsets:
+            start, end = 0, math.inf  # its gesture was kept out
+        case _:
+            return False
+    return any(poll.is_secret_during(start, end) for poll in state.votes.polls.values())
+
+
+def is_guess_at_ballot(stance: Stance, state: State, now: float) -> bool:
+    """A new analysis would make one afterwards too."""
+    line = state.transcript.captions[stance.statement]
+    onset, polls = state.tally.onsets.get(stance.id, now), state.votes.on(line.statement or "")
+    if any(poll.question.secret and (line.typed or poll.closed is None) for poll in polls):
+        return True
+    exposed = state.votes.polls.values() if "gesture" in stance.evidence else polls
+    return any(poll.is_secret_during(onset, onset) for poll in exposed)
