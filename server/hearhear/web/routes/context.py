@@ -79,10 +79,11 @@ async def _in_meeting(
     room_id: str, server: Server, bearer: Bearer, asking: HTTPConnection
 ) -> Visitor:
     """Hundreds of ballots come at once, and a lookup would cost more than counting one does."""
-    token, roles = bearer.credentials, ("host", "facilitator", "participant")
+    token = bearer.credentials
     if visitor := server.gate.watched_seat(room_id, token):
         with server.throttle.checking(asking, token):
             return visitor
+    roles: tuple[Role, ...] = "host", "facilitator", "participant"
     return await to_thread(identify, server, asking, room_id, token, roles)
 
 
