@@ -1,4 +1,7 @@
-"""A meeting's log, and the one fold of it. It runs no model, does no I/O and reads no clock."""
+"""A meeting's log, and the fold (reducer) from it to events.
+
+It runs no model, does no I/O and reads no clock.
+"""
 
 from hearhear.meeting.core import Meeting
 

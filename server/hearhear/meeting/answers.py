@@ -26,7 +26,7 @@ def answer(command: commands.Answer, by: str, state: State) -> list[Fact]:
             raise UserError("That response came before the statement, so it cannot answer it.")
     _check_may_change(statement, speaker, by, state)
     poll = next(reversed(state.votes.on(statement)), None)
-    # The facilitator can still enter a ballot that was given by hand, or mend a wrong one.
+    # The facilitator can still enter a ballot that was given by hand, or correct a wrong one.
     is_ballot = (
         poll
         and poll.takes_stances

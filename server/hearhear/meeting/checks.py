@@ -1,4 +1,4 @@
-"""What several commands need to be so."""
+"""Preconditions that several commands share."""
 
 from hearhear.errors import UserError
 from hearhear.meeting.fold import State
@@ -30,7 +30,7 @@ def check_on_record(state: State) -> None:
 
 
 def said(id: str, state: State) -> tuple[Caption, str]:
-    """A final utterance, and its statement."""
+    """Returns a final utterance and its statement's id, or refuses the command."""
     line = state.transcript.captions.get(id)
     if not (line and line.text and line.statement):
         raise UserError(N_("Those words are still being spoken, or are not in the transcript."))

@@ -1,4 +1,4 @@
-"""A meeting is its log. Live, restarted or ended, it changes in one way: fold, apply, append."""
+"""A meeting's log and state. Live, restarted or ended, it changes only through this class."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -37,9 +37,9 @@ class Change:
     entries: dict[int, Entry | None] = field(default_factory=dict)
     events: list[Event] = field(default_factory=list)
     struck: list[Caption] = field(default_factory=list)
-    """Their sound must go too."""
+    """The captions that were struck, whose recorded sound must be erased too."""
     redacts: bool = False
-    """Someone has taken out words or names, which must leave no trace."""
+    """Whether words or names were removed, so that the store must wipe them from the disk."""
 
     def extend(self, later: "Change") -> None:
         self.entries |= later.entries
@@ -49,9 +49,9 @@ class Change:
 
 
 class Meeting:
-    """`published` gives the `seq` under which each event was last sent, so that it keeps it.
+    """`published` has the `seq` that each event was last sent with, which a reload preserves.
 
-    Entries and events are numbered together, from `last_seq` on at least.
+    Entries and events share one sequence of numbers, which continues from at least `last_seq`.
     """
 
     def __init__(
@@ -87,26 +87,26 @@ class Meeting:
         return sorted(self._shown.values(), key=lambda event: event.seq)
 
     def commit(self) -> Change:
-        """All that has happened since the last call."""
+        """Returns every change since the last call."""
         self._refresh()
         change, self._change = self._change, Change()
         return change
 
     def follow(self, facts: Iterable[Observed]) -> Iterator[Event]:
-        """For a meeting that nobody takes part in: the events of each fact as it comes."""
+        """Logs each fact and yields its events. It is for replays, which take no commands."""
         for fact in facts:
             self.observe([fact])
             yield from self.commit().events
 
     def observe(self, facts: Iterable[Observed], now: float = 0) -> None:
-        """A fact that has a time of its own is logged at that, however late it comes."""
+        """Logs what the pipeline found, at each fact's own time if it has one, or else at `now`."""
         transcript = self.state.transcript
         for fact in facts:
             match fact := speakers.as_now_named(fact, self.state):
                 case Caption() if transcript.is_closed(fact.id):
                     self._reread(fact)
                 case Caption(speaker=speaker):
-                    # Someone who speaks without having joined is there all the same.
+                    # A speaker who never joined is marked present.
                     is_sure = not fact.channel or (fact.final and fact.text)
                     if (
                         is_sure
@@ -133,12 +133,12 @@ class Meeting:
                     self.append(fact, now)
 
     def command(self, command: Command, by: str | None, now: float) -> list[Fact]:
-        """`by` is None for the facilitator. It raises if it is refused, and then changes nothing.
+        """Applies a command, or raises and changes nothing. `by` is None for the facilitator.
 
-        Gives what was logged, with an edit as the caption that it leaves.
+        Returns the facts that were logged, except that an edit is returned as the edited caption.
         """
         if not isinstance(command, Ballot | Answer):  # hundreds of those can come at once
-            self._refresh()  # a review is of the item as it now stands
+            self._refresh()  # a review must see the item's current state
         author, at = by or FACILITATOR, max(now, self.time)
         logged: list[Fact] = []
         for effect in rules.effects_of(command, author, self.state, at, self.seq + 1):
@@ -155,7 +155,7 @@ class Meeting:
         ]
 
     def interrupt(self, at: float) -> None:
-        """Its room has stopped. Nobody is there, and nothing provisional will be finished."""
+        """Logs an outage: everyone becomes absent, and provisional captions are closed."""
         self._settle()
         self.append(Health(id=OUTAGE, state="broken", message=_RESTARTING), at)
         for name in self.state.attendance.present:
@@ -168,7 +168,10 @@ class Meeting:
                 self.append(fact, at)
 
     def append(self, fact: Fact, at: float = 0, by: str | None = None) -> None:
-        """No entry is earlier than the one before it."""
+        """Logs a fact.
+
+        Its time is raised to the previous entry's, so that the log stays in order.
+        """
         if isinstance(fact, Caption) and fact.final and fact.text:
             fact = fact.model_copy(update={"statement": self.state.transcript.statement_for(fact)})
         elif isinstance(fact, Reworded):
@@ -181,7 +184,7 @@ class Meeting:
         self._fold(entry)
 
     def _fold(self, entry: Entry) -> None:
-        """What was provisional leaves the log once there is something newer in its place."""
+        """Applies an entry, and drops from the log any provisional entry that it replaces."""
         if isinstance(fact := entry.fact, (Caption, Stance, *_LATEST_ONLY)):
             key = fact.type, getattr(fact, "id", "")
             if earlier := self._provisional.pop(key, None):
@@ -203,7 +206,7 @@ class Meeting:
             self._change.struck.append(self.state.transcript.captions[edit.utterance])
 
     def _reread(self, new: Caption) -> None:
-        """The recogniser's second thoughts, which yield to a person's. Estimates follow them."""
+        """Replaces a caption with a better transcription, unless a person has edited it."""
         old = self.state.transcript.captions[new.id]
         if new.final and new.text and old.text and not old.edited:
             mend = partial(redaction.after_rereading, old=old, new=new)
@@ -216,7 +219,7 @@ class Meeting:
         self._change.redacts = True
 
     def _reattribute(self, act: facts.Named | facts.Moved) -> None:
-        """So much hangs on who spoke that the whole log is folded again."""
+        """Changes the speaker in earlier entries, and rebuilds the whole state from the log."""
         changed = {entry.seq: entry for entry in speakers.carried_out(self.log, act)}
         self._log |= changed
         self._change.entries |= changed

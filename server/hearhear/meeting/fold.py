@@ -1,7 +1,7 @@
-"""The one fold: entries in, and the events that show the state they lead to.
+"""The fold (reducer): it applies log entries to the state, and gives the resulting events.
 
-`apply` only takes an entry in and notes what it touches. `events` then works out those things
-afresh, so that one entry at a time and a whole log at once end in the same state.
+`apply` only stores an entry and marks what it affects as touched. `events` then recomputes whatever
+is touched, so applying entries one at a time or all at once gives the same state.
 """
 
 from collections.abc import Container
@@ -44,7 +44,7 @@ class State:
         self._touched_stances: dict[str, None] = {}
 
     def apply(self, entry: log.Entry) -> None:
-        """An entry that holds words may come again, redacted."""
+        """An entry may be applied a second time, after its words have been redacted."""
         statements = self._statements
         self.signature.follow(entry)
         self._ready += self._gaps.follow(entry)
@@ -114,9 +114,9 @@ class State:
         self._recount(self.votes.open)
 
     def events(self, published: Container[Key]) -> list[Event]:
-        """For all that was touched since the last call.
+        """Returns the events for everything that was touched since the last call.
 
-        What says nothing, such as a void stance, comes only in place of one that was `published`.
+        An empty event, such as a void stance, is returned only to replace one that was `published`.
         """
         events = [*self._ready, *map(self.tally.stance, self._touched_stances)]
         events += self._statements.events()

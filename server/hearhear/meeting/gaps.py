@@ -22,7 +22,7 @@ class Gaps:
         self._open: dict[str, Gap] = {}  # by cause
 
     def follow(self, entry: Entry) -> Iterator[Gap]:
-        """Those that the entry opens or closes."""
+        """Yields the gaps that the entry opens or closes."""
         begun = {"id": f"gap{entry.seq}", "start": entry.at}
         match fact := entry.fact:
             case Settings(on_record=bool(on)):
@@ -62,7 +62,7 @@ class Gaps:
             yield self._open[cause]
 
     def _is_meant(self, health: Health) -> bool:
-        """A microphone is silent while it is muted, or while nobody is listened to."""
+        """Whether a silence is intended, as it is when muted or off the record."""
         seat = self._seats.get(health.speaker or "")
         is_unheard = "record" in self._open or bool(seat and seat.muted)
         return is_unheard and health.id.startswith("microphone:")

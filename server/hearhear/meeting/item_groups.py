@@ -1,4 +1,4 @@
-"""Which marked lines make one item. It depends on the marks alone, and not on their order."""
+"""Groups tagged lines into items. The result does not depend on the order of the estimates."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator
@@ -38,7 +38,7 @@ class Mark(NamedTuple):
 
 @dataclass(slots=True)
 class Group:
-    """`held` are the lines that a person's review or a vote has put in it, whatever the marks."""
+    """The lines of one item. `held` are those that a review or a vote has fixed in it."""
 
     id: str
     held: list[str] = field(default_factory=list)
@@ -46,13 +46,13 @@ class Group:
     votes: list[Vote] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
     settling: list[Mark] = field(default_factory=list)
-    """Those of the last time that it was decided."""
+    """The decision marks from the last time that the item was decided."""
     subject: str | None = None
     """The unmarked line that a decision is about."""
 
     @property
     def outcome(self) -> Outcome | None:
-        """The one that most of its marks give. Of equals, the first."""
+        """The outcome that most marks give, with firm ones counted twice. The first wins a tie."""
         said = [mark.outcome for mark in self.settling if mark.outcome]
         weights = {o: sum(1 + m.firm for m in self.settling if m.outcome == o) for o in said}
         return max(weights, key=weights.__getitem__, default=None)
@@ -111,7 +111,7 @@ class Grouping:
         return self.of_line.get(mark.id)
 
     def _place(self, run: list[Mark], home: Callable[[Mark], Group | None]) -> list[Group]:
-        """A mark with no home goes with the nearest that has one. If none has, they are new."""
+        """Puts each mark in its `home` group, or else the nearest mark's, or else a new one."""
         homes = [home(mark) for mark in run]
         housed = [(m, group) for m, group in zip(run, homes, strict=True) if group]
         new, placed = None, []
@@ -172,13 +172,16 @@ def _is_near(run: list[Mark], mark: Mark) -> bool:
 
 
 def _is_one_task(run: list[Mark], mark: Mark) -> bool:
-    """Two tasks in a row have different owners or dates. "Will do" is never a task of its own."""
+    """Whether the mark continues the same task, with no second owner or date.
+
+    Short lines such as "Will do" are ignored.
+    """
     full = [each for each in (*run, mark) if not each.is_thin]
     return len({m.owner for m in full} - {None}) < 2 and len({m.due for m in full} - {None}) < 2
 
 
 def _proposals(ordered: list[Mark]) -> list[list[Mark]]:
-    """One person's marks, until a decision. Someone else's are a rival proposal."""
+    """Splits proposal marks into runs, one speaker each. A decision ends all runs."""
     runs: list[list[Mark]] = []
     latest: dict[str, list[Mark]] = {}
     for mark in ordered:

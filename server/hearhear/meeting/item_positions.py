@@ -20,7 +20,7 @@ class _Sign(NamedTuple):
     is_given: bool
     time: float
     is_firm_behind: bool
-    """Whether the replies that it reaches the item through are firm."""
+    """Whether every reply in the chain between it and the item is firm."""
 
     @property
     def is_firm(self) -> bool:
@@ -38,9 +38,10 @@ class Positions:
     def on(
         self, own: Iterable[str], proposer: str, until: float
     ) -> tuple[list[ItemPosition], set[str]]:
-        """Also gives the statements that were read. A person's own answer beats any estimate.
+        """Returns everyone's position, and the ids of the statements that were consulted.
 
-        An estimate after `until` is more likely to be about whatever came next.
+        A person's own answer beats any estimate. Estimates after `until` are ignored, because they
+        are more likely to be about whatever came next.
         """
         sides: dict[str, _Sign | None] = dict.fromkeys(own)
         read = set(sides)
@@ -58,7 +59,11 @@ class Positions:
         return list(map(self._position, signs.values())), read
 
     def _signs(self, statement: str, side: _Sign | None) -> Iterator[_Sign]:
-        """`side` is that of a reply. To dispute a reply is not yet to take the other side."""
+        """Yields the positions on a statement.
+
+        If it is itself a reply, `side` is its position, and only its supporters count: disputing a
+        reply does not mean taking the other side.
+        """
         if not (tallied := self._statements.get(statement)) or not tallied.positions:
             return
         stances = [s for s in self._tally.stances(statement) if s.final and s.response]

@@ -1,4 +1,4 @@
-"""Which of the words said stand for an item."""
+"""Chooses the quotation that serves as an item's text."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -34,7 +34,7 @@ def word(group: Group, transcript: Transcript) -> Wording:
     def gist_of(lines: list[Caption]) -> Quote:
         return gist(sentences(transcript, lines))
 
-    if group.votes:  # its ballots stand under the words that were put
+    if group.votes:  # ballots are shown under the exact words that were voted on
         put = transcript.lines(group.votes[-1].statement)
         ids = tuple(line.id for line in put)
         return Wording(Quote(group.votes[-1].text, ids, put[0].speaker, put[0].start), put, put)
@@ -60,7 +60,8 @@ def word(group: Group, transcript: Transcript) -> Wording:
             what, about, about, is_clear=is_clear and bool(proposed or what.stands_alone)
         )
     end = gist_of(settling)
-    # "So we drop it" is what was decided, but not what was refused.
+    # The closing words can be the item's text only if it was accepted: "So we drop it, refused"
+    # would say the opposite of what happened.
     is_accepted = all(mark.outcome in (None, "accepted") for mark in group.settling)
     # "The motion passes" says nothing by itself, whatever comes after it.
     restates = end.stands_alone and any(s.stands_alone for s in sentences(transcript, settling))

@@ -1,8 +1,8 @@
 """Items: proposals, decisions, actions and open questions, followed through the talk.
 
-They follow from the fold's other events and from people's reviews, in whatever order those came.
-The marks are grouped again when one changes, and an item is worked out again only when its group
-or a statement that it read has changed.
+Items are derived from the fold's other events and from reviews, in whatever order those came. Marks
+are regrouped when one changes, and an item is recomputed only when its group, or a statement that
+it depends on, has changed.
 """
 
 from collections import defaultdict
@@ -49,7 +49,7 @@ class Items:
         self._readers: dict[str | None, set[str]] = defaultdict(set)  # by statement
 
     def add_review(self, seq: int, review: Reviewed) -> None:
-        """An older one may come again, redacted."""
+        """An older review can come again after a redaction. It must not replace a newer one."""
         if seq >= self._reviews.get(review.id, (0,))[0]:
             self._reviews[review.id] = seq, review
         self._referred_to.update(review.lines)
@@ -63,7 +63,7 @@ class Items:
         return iter(sorted(self._items.values(), key=lambda item: (item.start, item.id)))
 
     def find(self, id: str) -> tuple[Item, Group] | None:
-        """By its own id, or that of any of its lines."""
+        """Finds an item by its own id, or by that of any of its lines."""
         group = self._grouping.groups.get(id) or self._grouping.of_line.get(id)
         return (self._items[group.id], group) if group else None
 
@@ -109,7 +109,10 @@ class Items:
         return touched, reworded
 
     def _marks_in(self, statement: Statement) -> Iterator[Mark]:
-        """One that is contested is an open question, unless it only answers another."""
+        """Yields a statement's tagged lines.
+
+        With none, a contested statement that is not itself a reply counts as an open question.
+        """
         lines = [self._rated[id] for id in statement.utterances]
         tagged = [rated for rated in lines if rated.tag]
         key = [rated for rated in lines if rated.important]
@@ -148,7 +151,7 @@ class Items:
         quote, words = wording.quote, wording.about
         text = quote.text
         fields = self._task(group, quote) if _is_task(group) else self._settlement(group)
-        # To back "so we drop it" is not to back the proposal.
+        # Supporting "so we drop it" does not mean supporting the proposal.
         settling = group.settling if fields.get("outcome") != "accepted" else []
         about = [*words, *(line for line in lines if all(line.id != m.id for m in settling))]
         own = [line.statement for line in about if line.statement]
@@ -217,7 +220,11 @@ class Items:
 
 
 def _is_minuted(item: Item) -> bool:
-    """Of the suggestions, only firm decisions and actions are, and firmly disputed proposals."""
+    """Whether the minutes show it.
+
+    Unless a person has acted on it, they show only firm decisions, firm actions and firm proposals
+    with a firm objection.
+    """
     if item.reviewed or item.votes or item.dismissed:
         return not item.dismissed
     is_disputed = any(each.firm and each.label == "oppose" for each in item.positions)

@@ -58,6 +58,6 @@ def tidy(sentence: str) -> str:
 
 
 def subjects(sentence: str) -> Iterator[str]:
-    """What it announces as the next thing to discuss."""
+    """Yields the subjects that the sentence announces for discussion."""
     if found := _ANNOUNCES.match(sentence) or _IS_NEXT.match(sentence):
         yield found[1]

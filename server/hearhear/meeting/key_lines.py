@@ -12,9 +12,10 @@ from hearhear.meeting.transcript import Transcript
 from hearhear.spelling import spoken_length
 
 KEY_SHARE = 0.15
-"""Of a meeting's talk, at most, at the usual sensitivity. It is measured in letters."""
+"""The largest share of a meeting's letters that is key, at the default sensitivity."""
 _LEAST_ALLOWANCE = 900  # a minute of talk, so that a meeting's first decision has room
-# From the middle of the sensitivity to either end: the share's factor, and a score's log odds.
+# At either end of the sensitivity, the share is multiplied or divided by the first of these, and a
+# score's log odds are shifted by the second.
 _SHARE_REACH = 3.0
 _SCORE_REACH = 2.0
 _REQUIRED, _DECISION, _OTHER = range(3)
@@ -30,8 +31,8 @@ class _Rank(NamedTuple):
 class KeyLines:
     """Flags the best lines that fit in the allowance, so a better line can displace an older one.
 
-    The flags follow from the present state alone, whatever order it came about in. A restart and
-    playback reach that state by other ways than the live meeting did.
+    The flags depend only on the current state, and not on the order of the updates, because a
+    restart and playback apply them in another order than the live meeting did.
     """
 
     def __init__(self, transcript: Transcript) -> None:
@@ -43,7 +44,7 @@ class KeyLines:
         self._required: set[str] = set()
         self._ranks: dict[str, _Rank] = {}
         self._ranked: list[_Rank] = []
-        self._flagged = 0  # of the ranked lines, from the best on
+        self._flagged = 0  # how many of the top ranked lines are flagged
         self._used = 0
 
     def add(self, score: Score) -> None:
@@ -112,7 +113,7 @@ class KeyLines:
                 self._used += new.size
 
     def _fit(self) -> list[str]:
-        """Moves the end of the flagged lines to where the allowance puts it."""
+        """Flags as many top lines as the allowance holds, and returns those that changed."""
         scale = _SHARE_REACH ** (2 * self._sensitivity - 1)
         allowance, moved = scale * max(KEY_SHARE * self._said, _LEAST_ALLOWANCE), []
         while self._used > allowance and (last := self._ranked[self._flagged - 1]).tier > _REQUIRED:

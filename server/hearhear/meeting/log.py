@@ -29,7 +29,7 @@ class _Fact(BaseModel):
 class Caption(_Fact):
     """An utterance's words. Final with none, it was withdrawn or has been struck.
 
-    The meeting chooses its `statement` once, as it logs it, so that no later edit regroups it.
+    Its `statement` is chosen once, when it is logged, so that no later edit regroups it.
     """
 
     type: Literal["caption"] = "caption"
@@ -122,7 +122,7 @@ class Undone(_Fact):
     speaker: str
     statement: str
     answer: int
-    """The `seq` of its entry."""
+    """The `seq` of the entry that is undone."""
 
 
 class VoteOpened(_Fact):
@@ -131,16 +131,16 @@ class VoteOpened(_Fact):
     statement: str
     utterance: str
     words: dict[str, str]
-    """Those of each utterance, as they were put. Only a strike or an erasure changes them."""
+    """Each utterance's words when the vote opened. Only a strike or an erasure changes them."""
     options: tuple[str, ...] = ()
     secret: bool = False
     text: str | None = None
-    """What was put in place of `words`. It goes when one of them, or a `quoted` line, does."""
+    """A reworded question. It is deleted if any line of `words` or `quoted` is struck."""
     quoted: tuple[str, ...] = ()
 
 
 class Chose(_Fact):
-    """A named ballot that is no stance: for one of several options, or on one's own motion."""
+    """A named ballot that is not a stance: a choice of option, or a vote on one's own motion."""
 
     type: Literal["chose"] = "chose"
     vote: str
@@ -268,7 +268,7 @@ class Settings(_Fact):
 
 
 class Erased(_Fact):
-    """All that is left of a person: where a count is one short, and what others called them."""
+    """What remains of an erased person: the counts that lost them, and their mentions."""
 
     type: Literal["erased"] = "erased"
     counted_in: dict[str, str]
@@ -303,8 +303,11 @@ Act = (
 )
 Fact = Observed | Act
 Effect = Fact | Ballot | Replace
-"""Of a command. A secret ballot is only held in memory, and a replacement is carried out on the
-entries. Neither is logged."""
+"""What a command can result in.
+
+Only facts are logged: a secret ballot is held in memory, and a replacement rewrites the existing
+entries.
+"""
 
 
 class Entry(BaseModel):

@@ -1,4 +1,4 @@
-"""The same fold, stopped at every moment of an ended meeting."""
+"""Folds an ended meeting's log step by step, to give its state at any time."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -74,7 +74,7 @@ def after_rereading(fact: Fact, old: Caption, new: Caption) -> Fact:
 
 
 def speech_of(log: Sequence[Entry], name: str) -> list[Caption]:
-    """With what had no clear owner while they were there, since it may have been theirs."""
+    """A person's captions, with the unattributed ones from while they were there."""
     stays: list[list[float]] = []
     for entry in log:
         if isinstance(entry.fact, Presence) and entry.fact.speaker == name:
@@ -94,7 +94,7 @@ def speech_of(log: Sequence[Entry], name: str) -> list[Caption]:
 
 
 def without_person(log: Sequence[Entry], name: str) -> Iterator[Entry]:
-    """Other people's ballots stay, even on words that go."""
+    """The log without a person. Others' ballots stay, even on that person's statements."""
     gone, dropped = {caption.id for caption in speech_of(log, name)}, set()
     for entry in log:
         if fact := _after_erasure(entry.fact, name, gone):
@@ -106,7 +106,7 @@ def without_person(log: Sequence[Entry], name: str) -> Iterator[Entry]:
 
 
 def without_mentions(log: Iterable[Entry], unname: Callable[[str], str]) -> Iterator[Entry]:
-    """In what the facilitator typed. What people said is their own, and stays as they said it."""
+    """Removes a name from what the facilitator typed. Spoken words are left as they were said."""
     typed = set()
     for entry in log:
         match fact := entry.fact:

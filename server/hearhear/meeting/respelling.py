@@ -30,7 +30,7 @@ def respeller(change: Replace) -> Callable[[log.Fact], log.Fact]:
 
 
 def with_words(part: Part, mend: Callable[[str], str]) -> Part:
-    """A fact or a part of one, with each field mended in which the facilitator can type."""
+    """Applies `mend` to each field of a fact in which the facilitator can type."""
     update: dict[str, object] = {}
     for field, value in part:
         if field in ("text", "due", "owner") and value:
@@ -43,7 +43,7 @@ def with_words(part: Part, mend: Callable[[str], str]) -> Part:
 
 
 def _mender(change: Replace) -> Callable[[str], str]:
-    """Where "Ana" is to be "Ana Diaz", those that read so already are left."""
+    """Replacing "Ana" with "Ana Diaz" leaves any "Ana Diaz" that is already there."""
     sought, put = unaccented(change.find), unaccented(change.replacement)
     choices = [put, sought] if len(put) > len(sought) else [sought]
     *kept, found = map(as_a_word, choices)

@@ -1,6 +1,6 @@
 """Checks each command, once, against the state, and gives the facts that carry it out.
 
-One that asks for what is already so gives none, which makes it safe to send twice.
+A command that would change nothing gives no facts, which makes it safe to send twice.
 """
 
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ _WHILE_IT_RUNS = (
 
 
 def effects_of(command: Command, by: str, state: State, at: float, seq: int) -> Sequence[Effect]:
-    """`by` is a participant's name or FACILITATOR. `seq` is unused, and names what is new."""
+    """`by` is a participant's name or FACILITATOR. `seq` is the next free number, for new ids."""
     _check_allowed(command, by, state)
     if state.ended is not None and isinstance(command, _WHILE_IT_RUNS):
         raise UserError(N_("This meeting has ended."))

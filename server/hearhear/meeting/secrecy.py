@@ -7,7 +7,7 @@ from hearhear.meeting.fold import State
 
 
 def is_telltale(fact: Gesture | Gaze | Stance, state: State) -> bool:
-    """A head's movement during a secret vote, whichever statement it seemed to answer."""
+    """Whether it is a head movement during a secret vote, which could reveal a ballot."""
     match fact:
         case Gesture(start=start, end=end):
             pass
@@ -21,7 +21,7 @@ def is_telltale(fact: Gesture | Gaze | Stance, state: State) -> bool:
 
 
 def is_guess_at_ballot(stance: Stance, state: State, now: float) -> bool:
-    """A new analysis would make one afterwards too."""
+    """Whether it estimates a secret ballot, as a later analysis of the meeting could."""
     line = state.transcript.captions[stance.statement]
     onset, polls = state.tally.onsets.get(stance.id, now), state.votes.on(line.statement or "")
     if any(poll.question.secret and (line.typed or poll.closed is None) for poll in polls):

@@ -61,7 +61,7 @@ class Quote(NamedTuple):
 
 
 def sentences(transcript: Transcript, lines: Iterable[Caption]) -> list[Quote]:
-    """Those that the lines hold a part of, in order."""
+    """The whole sentences that the lines overlap, in order."""
     found: dict[tuple[str, int], Quote] = {}
     for line in sorted(lines, key=lambda line: (line.start, line.id)):
         for place, sentence in _sentences_of(transcript, line):
@@ -103,7 +103,7 @@ def _joined(one: Quote, other: Quote) -> Quote:
 
 
 def _sentences_of(transcript: Transcript, crux: Caption) -> Iterator[tuple[tuple[str, int], Quote]]:
-    """Each with the line and letter at which it begins. Typed words stay as they are."""
+    """Yields the sentences that overlap `crux`, each with the line and offset where it begins."""
     if crux.typed:
         yield (crux.id, 0), Quote(crux.text, (crux.id,), crux.speaker, crux.start)
         return
@@ -117,7 +117,7 @@ def _sentences_of(transcript: Transcript, crux: Caption) -> Iterator[tuple[tuple
         for part in _clauses(text, span)
     }
     for whole, share in shares.items():
-        # The few words with which a caption ends the sentence before are not what it is about.
+        # Skip a sentence of which this caption holds only a few words.
         is_stray = 4 * share < whole[1] - whole[0] and 3 * share < max(shares.values())
         if not share or is_stray:
             continue
@@ -152,7 +152,7 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _clauses(text: str, span: tuple[int, int]) -> Iterator[tuple[int, int]]:
-    """A condition stays with all that follows it."""
+    """Splits a long sentence into clauses, but never after an "if" or "unless"."""
     start, end = span
     for joint in _CLAUSE.finditer(text, start, end) if end - start > _RUN_ON_LETTERS else ():
         if not _CONDITION.search(text, start, joint.start()):
@@ -162,7 +162,7 @@ def _clauses(text: str, span: tuple[int, int]) -> Iterator[tuple[int, int]]:
 
 
 def _turn(transcript: Transcript, crux: Caption) -> list[Caption]:
-    """What its speaker said around it without a long pause. A struck line ends that."""
+    """The same speaker's lines around `crux`, up to a long pause or a struck line."""
     if crux.chat or crux.speaker == UNKNOWN_SPEAKER:
         return [crux]
     near = transcript.around(crux, REACH)

@@ -1,4 +1,4 @@
-"""The summary of the minutes, and whether the signature is still under what was signed."""
+"""The minutes' summary and signature. A later change withdraws the signature."""
 
 from hearhear.events import Minutes
 from hearhear.meeting.log import Ended, Entry, Signed, Summarised, Ticked

@@ -33,7 +33,7 @@ class Subjects:
             self._changed.add(rated.id)
 
     def refresh(self, near_new_words: Collection[str]) -> bool:
-        """Gives whether any may have changed."""
+        """Returns whether any subject may have changed."""
         stale, self._changed = self._changed | self._marked.intersection(near_new_words), set()
         if not stale:
             return False

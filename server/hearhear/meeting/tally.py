@@ -25,7 +25,7 @@ class GivenAnswer:
     act: Answered
 
     def is_by(self, author: str) -> bool:
-        """The facilitator answers for those whose author is not known."""
+        """An answer with no recorded author counts as the facilitator's."""
         return (self.source == "own") != (author == FACILITATOR)
 
     def position(self, response: str | None = None) -> Position:
@@ -95,17 +95,17 @@ class Tally:
         return act
 
     def answered_by(self, stance: str | None) -> Iterator[str]:
-        """Utterances of each statement that a reply or a gesture is, or was, taken to answer."""
+        """Yields the utterances that a reply or gesture answers, by estimate or by correction."""
         if stance in self.estimates:
             yield self.estimates[stance].statement
         yield from (each.act.utterance for each in self._given_for[stance] if stance)
 
     def estimates_about(self, utterance: str) -> list[str]:
-        """The ids of those on it, and of its own."""
+        """The ids of the estimated stances towards an utterance, and of the one that it takes."""
         return [*self._estimates_on[utterance], *[utterance] * (utterance in self.estimates)]
 
     def answers(self, statement: str) -> list[GivenAnswer]:
-        """Oldest first, less those undone, and corrections that a later one moved elsewhere."""
+        """The answers that still hold, oldest first: not undone, and not moved by a correction."""
         passage = self._transcript.passages.get(statement)
         author = passage and passage.speaker
 
@@ -137,7 +137,7 @@ class Tally:
         return [*map(self.stance, dict.fromkeys(filter(None, replies))), *found.values()]
 
     def stance(self, id: str) -> Stance:
-        """That of a reply or a gesture. A correction takes the estimate's place."""
+        """The stance of a reply or a gesture. A correction takes the estimate's place."""
         stands = self._transcript.stands
         if correction := self._correction(id):
             stance = self._as_stance(correction, id, id)
@@ -189,7 +189,7 @@ class Tally:
         )
 
     def _is_between_two(self, stance: Stance) -> bool:
-        """It may no longer be, once voices have been merged or a line has been moved."""
+        """Whether it is between two different known people, which a merge or a move can change."""
         author = self._transcript.captions[stance.statement].speaker
         is_guess = stance.source == "estimated" and stance.response and author == UNKNOWN_SPEAKER
         return stance.speaker not in (author, UNKNOWN_SPEAKER) and not is_guess

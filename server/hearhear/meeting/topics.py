@@ -43,13 +43,13 @@ class Topics:
         return self._visits[place - 1][1] if place else None
 
     def kept(self, id: str) -> dict[str, Any]:
-        """What an act on a topic has to carry, so that it outlasts the estimate behind it."""
+        """The fields to copy into an act on a topic, in case its estimate later disappears."""
         topic = self.shown[id]
         text = topic.text if topic.source == "estimated" else None
         return {"id": id, "text": text, "quoted": self._quoted.get(id, ())}
 
     def refresh(self, near_new_words: Collection[str]) -> list[Topic] | None:
-        """Gives those that have changed, or None if no item can have moved."""
+        """Returns the topics that changed, or None if there was nothing to recompute."""
         if not (self._subjects.refresh(near_new_words) | self._has_new_acts):
             return None
         before, self._has_new_acts = self.shown, False

@@ -26,7 +26,7 @@ class Transcript:
         self.captions: dict[str, Caption] = {}
         self.passages: dict[str, Passage] = {}
         self.paragraphs: dict[str, str] = {}
-        self._unbroken: dict[str, Caption] = {}  # the last line of each who has not been cut off
+        self._unbroken: dict[str, Caption] = {}  # each uninterrupted speaker's last line
         self._onsets: list[tuple[float, str]] = []
         self._unfinished: str | None = None
 
@@ -49,7 +49,7 @@ class Transcript:
             self._unfinished = None
 
     def statement_for(self, caption: Caption) -> str:
-        """The one that a new utterance continues, or else its own."""
+        """The id of the statement that a new utterance continues, or else its own id."""
         if not self._unfinished or caption.backchannel or caption.typed or caption.chat:
             return caption.id
         passage = self.passages[self._unfinished]
@@ -74,14 +74,14 @@ class Transcript:
         return caption is not None and bool(caption.text or not caption.final)
 
     def lines(self, statement: str) -> list[Caption]:
-        """Those that have not been struck."""
+        """A statement's lines, without the struck ones."""
         passage = self.passages.get(statement)
         return (
             [self.captions[id] for id in passage.utterances if self.stands(id)] if passage else []
         )
 
     def or_first_line(self, utterance: str, statement: str) -> str | None:
-        """What stands for the statement, once the utterance that did has been struck."""
+        """The utterance, or the statement's first remaining line if it has been struck."""
         if self.stands(utterance):
             return utterance
         return next((line.id for line in self.lines(statement)), None)
@@ -93,7 +93,7 @@ class Transcript:
         return [self.captions[id] for _, id in near]
 
     def _add_to_paragraph(self, line: Caption) -> None:
-        """By times alone, so that no edit moves a line. Another's "yeah" does not end one."""
+        """Paragraphs depend only on timing, so no edit moves a line. A backchannel ends none."""
         if line.chat:
             self.paragraphs[line.id] = line.id
             return

@@ -14,7 +14,7 @@ from hearhear.meeting.verdicts import vote_verdict
 from hearhear.spelling import joined
 
 LABELS: dict[int | None, Label] = {0: "support", 1: "oppose", None: "neutral"}
-"""Of the choices in a vote of yes or no."""
+"""The stance that each choice means in a vote of yes or no."""
 
 _CHOICES = {label: choice for choice, label in LABELS.items()}
 _STRUCK = "[struck]"
@@ -66,7 +66,7 @@ class Votes:
         self.open: Poll | None = None
 
     def put(self, question: log.VoteOpened, at: float, present: Iterable[str]) -> None:
-        """A question that is known already has been redacted."""
+        """Opens a vote. If its id is known, this is its redacted copy, which only updates it."""
         if known := self.polls.get(question.id):
             known.question = question
         else:
@@ -101,7 +101,7 @@ class Votes:
         return self._on[statement]
 
     def ballots(self, poll: Poll) -> dict[str, Position]:
-        """The named ones."""
+        """The ballots that are not secret, by voter."""
         answers = self._tally.answers(poll.question.statement)
         given = (each for each in answers if each.act.vote == poll.question.id)
         return {each.act.speaker: each.position() for each in given} | poll.choices
@@ -150,7 +150,7 @@ def _totals(poll: Poll, ballots: Collection[Position], people: int) -> dict[str,
 
 
 def _by_the_count(vote: Vote) -> dict[str, Any]:
-    """Nothing, unless half of those asked have voted and one choice leads beyond doubt."""
+    """The outcome, if half have voted and one choice leads by more than the erased ballots."""
     if vote.closed is None or 2 * vote.turnout + vote.erased < vote.electorate:
         return {}
     first, second, *_ = sorted(vote.counts, reverse=True)
