@@ -33,7 +33,7 @@ def back_up(data: Path, copy: Path) -> None:
 
 
 def _copy_catalogue_and_meetings(data: Path, draft: Path) -> None:
-    """Until the two agree, since the server may add or erase something in between."""
+    """Copies again until the two agree, since the server may add or erase something meanwhile."""
     copied: dict[str, set[str | None]] = {}
     while True:
         _copy(data / _CATALOGUE, draft / _CATALOGUE)
@@ -60,7 +60,11 @@ def _seats_by_meeting(catalogue: Path) -> dict[str, set[str | None]]:
 
 
 def _copy_files(folder: Path, copy: Path) -> None:
-    """Events go first. The server silences sound before it erases words, so none outlasts them."""
+    """Copies events before sound.
+
+    The server erases sound before words, so in this order the copy never has sound for words that
+    it has erased.
+    """
     for file in sorted(filter(_is_needed, folder.glob("*")), key=lambda file: file.suffix != ".db"):
         with suppress(FileNotFoundError):  # it has just been erased
             _copy(file, copy / file.name)

@@ -94,7 +94,7 @@ class Catalogue(Database):
         return self.all(select(MeetingRow).filter_by(room_id=room_id).order_by(listed.desc()))
 
     def latest(self, room_id: str) -> MeetingRow | None:
-        """The last one that was held in the room, which an import is not, if it is still kept."""
+        """The room's last live meeting, if it is still kept. Imports do not count."""
         held = select(MeetingRow).filter_by(room_id=room_id, imported=False, superseded=False)
         return self.first(held.order_by(MeetingRow.started.desc()))
 
@@ -105,7 +105,7 @@ class Catalogue(Database):
 
     @contextmanager
     def adding(self, meeting: MeetingRow, seats: Iterable[SeatRow]) -> Iterator[None]:
-        """Write its folder inside this. It is then listed whole, or else leaves nothing."""
+        """Write the meeting's folder within this context. It is then added whole, or not at all."""
         try:
             with self.lock(meeting.id):
                 self.add(ErasureRow(id=meeting.id))
@@ -181,7 +181,7 @@ class Catalogue(Database):
                 session.execute(delete(ErasureRow).where(ErasureRow.id.in_(ids)))
 
     def recover(self) -> None:
-        """As a server starts: the last may have been killed between a change and its erasure."""
+        """Run at start-up, to finish any erasure that a crash interrupted."""
         unrecorded = select(SeatRow).filter_by(recording_consent=None)
         seats = self.all(unrecorded.join(MeetingRow).filter_by(ended=False)) if self._folder else []
         for seat in seats:
@@ -190,7 +190,10 @@ class Catalogue(Database):
             self.scrub()
 
     def end_abandoned(self, running: Mapping[str, float], idle_seconds: float) -> list[MeetingRow]:
-        """Those that nobody came back to after a restart. `running` has the others' clocks."""
+        """Ends the meetings that nobody rejoined after a restart.
+
+        `running` has the clocks of those that are running.
+        """
         now, meetings = time.time(), update(MeetingRow).filter_by(ended=False)
         with self.transaction() as session:
             for id, clock in running.items():
@@ -219,7 +222,7 @@ class Catalogue(Database):
 
 
 def _log_expiry(meeting: MeetingRow, longest_days: int) -> None:
-    """Before it is erased, so that no crash can leave an erasure out of the log."""
+    """Called before the erasure, so that no crash can leave one out of the log."""
     days = min(meeting.retention_days, longest_days)
     about = {"room_id": meeting.room_id, "meeting_id": meeting.id, "retention_days": days}
     if days < meeting.retention_days:

@@ -25,7 +25,7 @@ _ALEMBIC = Lock()  # it keeps its state in globals
 
 
 def create_private(file: Path) -> None:
-    """If it is not there yet. Only its owner can open it, or the folders made for it."""
+    """Creates the file and its folders if they are missing, for their owner alone."""
     for folder in reversed(file.parents):
         if not folder.is_dir():
             folder.mkdir(mode=0o700, exist_ok=True)
@@ -121,7 +121,7 @@ class Database:
             self.reserve.make_room(_size(self._file) + _size(self._file.with_suffix(".db-wal")))
 
     def _name_a_full_disk(self, context: ExceptionContext) -> None:
-        """SQLite has several ways of failing on one, and most of them suggest damage."""
+        """Raises `DiskFullError`, since SQLite's own errors for a full disk suggest damage."""
         error = context.original_exception
         if isinstance(error, sqlite3.OperationalError) and self._file:
             code = error.sqlite_errorcode & 0xFF
@@ -136,7 +136,8 @@ class Database:
         connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL")
         for pragma in "foreign_keys=ON", "secure_delete=ON", "temp_store=MEMORY":
             connection.execute(f"PRAGMA {pragma}")
-        connection.execute("PRAGMA wal_autocheckpoint=250")  # pages, so that the reserve goes far
+        # In pages; a short log uses little of the reserve.
+        connection.execute("PRAGMA wal_autocheckpoint=250")
         return connection
 
     def _migrate(self, schema: str) -> None:

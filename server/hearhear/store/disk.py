@@ -64,7 +64,7 @@ class Reserve:
                 self._is_in_use = False
 
     def make_room(self, size: int) -> None:
-        """For a write of up to that many bytes, as far as the reserve goes."""
+        """Frees up to that many bytes of the reserve, for a write that needs them."""
         lacking = size + LEAST_FREE_BYTES - shutil.disk_usage(self._folder).free
         if lacking <= 0:
             return

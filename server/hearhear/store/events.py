@@ -35,7 +35,7 @@ class EventStore:
         self._voices: set[str] = set()
 
     def load(self, last_seq: int = 0) -> Meeting:
-        """If it ended while no server was running it, it is ended here."""
+        """Loads the log. A meeting that ended while no server ran it gets its end logged here."""
         log, published = self._entries(), {}
         if log:
             with self._opened().engine.connect() as connection:
@@ -49,7 +49,7 @@ class EventStore:
         return meeting
 
     def captions(self) -> list[Caption]:
-        """As they now read, with no fold: an edit is made in the caption's own entry."""
+        """The current captions. No fold is needed, because an edit rewrites the caption's entry."""
         facts = (entry.fact for entry in self._entries("caption"))
         return [each for each in facts if isinstance(each, Caption) and each.final and each.text]
 

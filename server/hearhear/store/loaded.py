@@ -1,4 +1,4 @@
-"""The ended meetings that were last corrected, so that a review need not fold each one again."""
+"""A cache of recently corrected meetings, so that each step of a review need not reload one."""
 
 from threading import Lock
 from typing import NamedTuple

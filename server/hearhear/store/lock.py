@@ -14,7 +14,7 @@ LOCK_NAME = "lock"
 
 @contextmanager
 def locked(folder: Path, if_taken: str) -> Iterator[None]:
-    """It makes the folder. The system lets go of the lock however the process ends."""
+    """Creates the folder and locks it. The system releases the lock however the process ends."""
     lock = FileLock(folder / LOCK_NAME, mode=0o600)
     try:
         create_private(folder / LOCK_NAME)

@@ -100,7 +100,7 @@ class SeatRow(Row, kw_only=True):
 
     @classmethod
     def without_token(cls, meeting_id: str, name: str) -> Self:
-        """Someone in an import or on a shared channel, for whom another person answers."""
+        """For someone in an import or on a shared channel, who never joins from a page."""
         return cls(
             meeting_id=meeting_id,
             name=name,
@@ -176,7 +176,7 @@ class EntryRow(EventStoreRow):
 
 
 class PublishedRow(EventStoreRow):
-    """Events come from the log. This keeps their numbers the same from one fold to the next."""
+    """Each event's `seq`. Events are rebuilt from the log, and this keeps their numbers stable."""
 
     __tablename__ = "published"
 

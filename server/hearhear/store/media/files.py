@@ -27,7 +27,7 @@ class MediaFiles:
 
     @property
     def copies(self) -> Path:
-        """What is made for browsers. It goes whenever anything is erased, and is made again."""
+        """The folder of playback copies. It is deleted on any erasure, and rebuilt on demand."""
         return self.folder / "playback"
 
     def seconds(self) -> float:
@@ -40,7 +40,7 @@ class MediaFiles:
         self.video(owner).unlink(missing_ok=True)
 
     def silence(self, spans: Iterable[Span]) -> None:
-        """In every file, because the neighbours' microphones heard it too."""
+        """Silences the spans in every file, because the neighbours' microphones heard them too."""
         self._drop_copies()
         files = list(self.folder.glob("*.wav"))
         for start, end in spans:
@@ -48,7 +48,7 @@ class MediaFiles:
                 silence(file, start - _MARGIN_SECONDS, end + _MARGIN_SECONDS)
 
     def strike(self, seen_in: Iterable[str], start: float, end: float) -> None:
-        """Everyone's sound, and the pictures of these owners."""
+        """Erases a stretch from everyone's sound, and from the video of the owners in `seen_in`."""
         self.silence([(start, end)])
         for video in filter(Path.exists, map(self.video, seen_in)):
             wipe(video, start, end)

@@ -27,7 +27,7 @@ _NULL_PACKET = b"\x47\x1f\xff\x10".ljust(188, b"\xff")
 
 
 def append_piece(path: Path, piece: bytes) -> None:
-    """It must be later than all that is there."""
+    """The piece must start after everything already in the file."""
     create_private(path)
     with path.open("r+b") as file:
         size = file.seek(0, os.SEEK_END)
@@ -57,7 +57,7 @@ def wipe(path: Path, start: float, end: float) -> None:
 
 
 def copy_as_mp4(path: Path, copy: Path) -> None:
-    """For browsers. Nothing is encoded again."""
+    """Remuxes the video for browsers, without encoding it again."""
     with open_media(path) as source, av.open(copy, "w", format="mp4") as output:
         stream, latest = output.add_stream_from_template(source.streams.video[0]), -1
         for packet in source.demux(video=0):

@@ -80,7 +80,7 @@ class _Snapshot:
             yield from ((event.get(time, 0), event) for event in self._of[kind].values())
 
     def _talk(self) -> Timed:
-        """People come and go as it takes for each statement to have the audience that it had."""
+        """Adds arrivals and departures so that each statement gets the audience that it had."""
         people = self._of["participant"]
         joined = {name: self._of["seat"].get(name, {}).get("joined", 0) for name in people}
         present = dict.fromkeys(people, False)
@@ -156,7 +156,7 @@ class _Snapshot:
                 yield stance
 
     def _is_backchannel(self, stance: Json) -> bool:
-        """The bundle's own words are not known, so the stored status has the last word."""
+        """The bundle's backchannel words are not known here, so the stored status decides."""
         statement = self._statement_of.get(stance["statement"])
         if stance["label"] != "support" or not (stance["response"] and statement):
             return False
