@@ -1,4 +1,4 @@
-"""What keeps the data folder true to its promises, and is done every minute."""
+"""Housekeeping for the data folder, which runs every minute."""
 
 import logging
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ SWEEP_SECONDS = 60
 
 
 def sweep(catalogue: Catalogue, running: Mapping[str, float], longest_days: int) -> None:
-    """`running` has the clock of each meeting that is. A chore that fails is tried next time."""
+    """`running` has each running meeting's clock. A step that fails is retried next time."""
     chores = {
         "end the meetings that were abandoned": partial(_end_abandoned, catalogue, running),
         "erase the meetings that have expired": partial(catalogue.erase_expired, longest_days),

@@ -12,7 +12,7 @@ from hearhear.recordings.meeting import StoredMeeting
 
 log = logging.getLogger(__name__)
 
-_PATIENCE_SECONDS = 10  # a page gives a request 15
+_PATIENCE_SECONDS = 10  # under the pages' request timeout of 15 s
 _CONTEXT_SECONDS = 600  # more than a model reads, and much less to restore than a long meeting
 
 

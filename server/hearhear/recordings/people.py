@@ -16,7 +16,7 @@ _SHARED = "statement", "item"  # they hold other people's stances
 
 
 def export_person(kept: StoredMeeting, seat: SeatRow, path: Path) -> None:
-    """A zip of all that is kept about them, and of nobody else's words or stances."""
+    """Writes a zip of all that is kept about them, without anyone else's words or stances."""
     record = kept.record()
     own = [e for e in record.events if _is_by(e, seat.name, record) and e.type not in _SHARED]
     ballots = [

@@ -18,7 +18,7 @@ _GESTURE_SECONDS = 3  # a nod this soon after a statement is about it
 def export_for_training(
     kept: StoredMeeting, folder: Path, split: corpus_layout.Split, language: str
 ) -> corpus_layout.Meeting | None:
-    """None if nobody who agreed spoke. A stance is labelled only by the person's own word."""
+    """None if nobody who agreed spoke. Only stances that people gave themselves become labels."""
     agreed = {seat.name: seat for seat in kept.seats() if seat.training_consent}
     held = kept.load()
     whole = kept.record(held)
