@@ -32,7 +32,7 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """One of a list, with a list of its own."""
+    """A list item, with its own nested list."""
 
     line: Line
     details: tuple[Line, ...] = ()

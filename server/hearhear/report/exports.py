@@ -93,7 +93,7 @@ def as_webvtt(record: Record) -> str:
 
 
 def inert(value: object) -> object:
-    """A spreadsheet would run it as a formula."""
+    """Escapes text that a spreadsheet would run as a formula."""
     is_formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA_SIGNS)
     return f"'{value}" if is_formula else value
 
@@ -129,7 +129,7 @@ MEDIA_TYPES = {
     "vtt": "text/vtt",
     "eaf": "application/xml",
 }
-"""By ending, with each before any shorter one that it ends in."""
+"""By file ending. A longer ending comes first, so that "outcomes.csv" wins over ".csv"."""
 
 
 def export(record: Record, ending: str, *, appendix: bool = False) -> bytes:

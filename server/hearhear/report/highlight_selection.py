@@ -55,7 +55,7 @@ def _ranked(record: Record, *, only_key: bool) -> list[list[Utterance]]:
 
 
 def _stretches(record: Record) -> tuple[list[Cut], dict[str, int]]:
-    """The meeting, parted only where nobody is speaking, so that no cut can clip a word."""
+    """Splits the meeting only where nobody is speaking, so that no cut can clip a word."""
     talk: list[Cut] = []
     stretch_of = {}
     for line in record.said.values():

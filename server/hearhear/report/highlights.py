@@ -160,7 +160,7 @@ def _within(cut: Cut, said: list[Utterance]) -> list[Utterance]:
 def _pictures(
     lines: list[Utterance], recording: Recording, span: range
 ) -> Iterator[tuple[str, Pixels | None]]:
-    """For each step, whoever has held the floor longest, and their camera or the room's."""
+    """For each frame, the person who has been speaking longest, and their camera or the room's."""
     cameras = {person.name: person.video for person in recording.people}
     room = recording.room.video if recording.room else None
     track: Track | None = None

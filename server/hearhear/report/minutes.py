@@ -83,7 +83,7 @@ def _standing(record: Record, _: Gettext) -> str:
 
 
 def _left_out(record: Record, _: Gettext) -> str:
-    """Or else "No decision was recorded" would read as if none had been made."""
+    """Counts the omitted suggestions, or "No decision was recorded" would mislead."""
     doubtful = [item for item in record.items if not (item.minuted or item.dismissed)]
     count = sum(item.kind in ("decision", "action") for item in doubtful)
     if not count or record.minutes.signed_by:

@@ -52,7 +52,7 @@ def _origin(item: Item, record: Record, _: Gettext) -> str:
 
 
 def _counts(position: ItemPosition, item: Item) -> bool:
-    """Signing adds nothing that the signer was not shown."""
+    """Whether the minutes show a position. Signing adds none that the signer was not shown."""
     return position.firm or (item.reviewed and not item.by_signing)
 
 

@@ -51,7 +51,7 @@ class Point:
 
     @property
     def text(self) -> str:
-        """Ballots stand under the words that were put, whatever the caption says now."""
+        """The exact words that were voted on, if any, whatever the caption says now."""
         return self.votes[-1].text if self.votes else self.caption
 
     @property
@@ -132,7 +132,7 @@ class Record:
         return next(iter(self.all(Minutes)), Minutes())
 
     def name_of(self, speaker: str) -> str:
-        """Events have the two that are no person in English."""
+        """Translates `Facilitator` and `Unknown speaker`, which events always give in English."""
         _ = self.translation.gettext
         roles = {UNKNOWN_SPEAKER: _("Unknown speaker"), FACILITATOR: _("Facilitator")}
         return roles.get(speaker, speaker)

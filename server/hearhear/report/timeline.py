@@ -15,7 +15,7 @@ SIGNS = {"key": "*", "support": "+", "oppose": "-"}
 
 @dataclass(slots=True)
 class Lane:
-    """Places are shares of the meeting's length."""
+    """Positions are fractions of the meeting's length."""
 
     talk: list[tuple[float, float]] = field(default_factory=list)
     marks: list[tuple[float, str]] = field(default_factory=list)
@@ -33,7 +33,7 @@ def lanes(record: Record) -> dict[str, Lane]:
             if position.label != "neutral":
                 time = reply.start if reply else point.lines[-1].end
                 found.get(position.speaker, Lane()).marks.append((time / length, position.label))
-    for lane in found.values():  # an objection is the last thing to hide behind another mark
+    for lane in found.values():  # objections are drawn last, so that nothing hides them
         lane.marks.sort(key=lambda mark: list(SIGNS).index(mark[1]))
     return found
 
@@ -45,7 +45,7 @@ def ticks(record: Record) -> list[tuple[float, str]]:
 
 
 def shortened(name: str, letters: int) -> str:
-    """Its middle goes, because long names often begin alike."""
+    """Cuts out the middle of a long name, because long names often begin alike."""
     if cell_len(name) <= letters:
         return name
     letters = letters * len(name) // cell_len(name)  # a Japanese one is twice as wide
