@@ -46,7 +46,10 @@ class Setup:
 
 class Room(Protocol):
     async def run(self, publish: Publish) -> bool:
-        """Until it stops, and all that was said has been analysed. Gives whether it has ended."""
+        """Runs until it is stopped and all speech is analysed.
+
+        Returns whether the meeting ended.
+        """
 
     async def connect(
         self, speaker: str, offer: str, muted: bool, camera: bool, kind: SeatKind = "person"
@@ -54,7 +57,7 @@ class Room(Protocol):
         """Give the answer to someone's WebRTC offer."""
 
     async def check_in(self, voter: str, connection: VoterConnection) -> None:
-        """For someone who only votes. They are `connecting` when they take their seat."""
+        """Sets the state of someone who only votes. They start as `connecting`."""
 
     async def is_connected(self, speaker: str) -> bool: ...
 
@@ -62,7 +65,7 @@ class Room(Protocol):
         """The meeting has checked who may give it."""
 
     async def follow(self, acts: Sequence[Fact]) -> None:
-        """What people have done, as it is in the log: edits, typed questions and settings."""
+        """Passes logged acts to the pipeline: edits, typed questions and settings."""
 
     async def watch(self, viewers: frozenset[str | None]) -> None:
         """The seats whose pages are in view, and None for any page that shows everyone's words."""
@@ -71,7 +74,10 @@ class Room(Protocol):
         """Write all the media that has been heard."""
 
     async def record(self, speaker: str, owner: str | None) -> None:
-        """With no owner, nothing more of theirs is written once it returns."""
+        """Records a speaker into `owner`'s files.
+
+        None stops it, and no write follows the return.
+        """
 
     async def suspend(self) -> None:
         """Stop without ending the meeting, so that it can go on after a restart."""
@@ -82,7 +88,7 @@ class Backend(Protocol):
 
     @property
     def device(self) -> str:
-        """What runs their models. It is empty while nothing can."""
+        """The device that runs the models. It is empty while no worker is available."""
 
     async def open(self, setup: Setup) -> Room:
         """The room must then be run. It raises `FullError` if there is no capacity."""

@@ -1,4 +1,4 @@
-"""Has what happens in a meeting stored before anyone sees it."""
+"""Stores a meeting's changes before any subscriber sees them."""
 
 import asyncio
 import logging
@@ -16,11 +16,11 @@ log = logging.getLogger(__name__)
 
 class Keeper(Protocol):
     def keep(self, change: Change) -> None:
-        """All of it or none. It may block, and raises if it cannot."""
+        """Stores a change atomically. It may block, and raises if it fails."""
 
 
 class Journal:
-    """A disk that fails does not stop the meeting. All of it is stored once the disk mends."""
+    """A failing disk does not stop the meeting. Changes are held until it recovers."""
 
     def __init__(self, meeting: Meeting, keeper: Keeper, clock: Callable[[], float]) -> None:
         self.feed = EventFeed()
@@ -40,7 +40,7 @@ class Journal:
                 self._meeting.observe([news], self._clock())
 
     async def _save(self) -> Health | None:
-        """Gives word that the disk has begun to fail, or has mended."""
+        """Returns a health event if the disk has just failed or recovered."""
         change, was_saved = self._meeting.commit(), self.is_saved
         self._unsaved.extend(change)
         try:

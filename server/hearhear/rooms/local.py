@@ -19,7 +19,7 @@ _MOST_BACKLOG_SECONDS = 2
 
 
 class _AdmittedRoom(LiveRoom):
-    """It asks for a place with its first microphone, since until then it costs nothing."""
+    """It counts against the capacity from its first microphone, since until then it is free."""
 
     def __init__(self, models: Models, setup: Setup, check_capacity: Callable[[], None]) -> None:
         super().__init__(models, setup)

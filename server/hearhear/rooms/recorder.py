@@ -1,4 +1,4 @@
-"""Gathers the sound and pictures of those who agreed, and has them kept as they come."""
+"""Buffers the sound and video of those who agreed to be recorded, and writes them in batches."""
 
 import asyncio
 import errno
@@ -90,7 +90,7 @@ class Recorder:
         self._stopped.set()
 
     async def run(self) -> None:
-        """Each reel has its own loop, so that encoding delays neither sound nor captions."""
+        """Sound and video are written by separate loops, so that encoding delays nothing else."""
         if not self._keeper:
             return
         async with asyncio.TaskGroup() as group:

@@ -91,7 +91,7 @@ class Seats:
         self._announce(self._states[speaker])
 
     def check_in(self, voter: str, connection: VoterConnection, now: float) -> None:
-        """They have no line, so they take none of the room's places."""
+        """Voters have no WebRTC connection, so they do not count against the room's size."""
         known = self._states.get(voter)
         if not known or (connection == "connecting" and known.connection != "removed"):
             joined = known.joined if known else now

@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 _COUNT_SECONDS = 0.05  # each count lists every ballot, so those of such a beat share one
 _RETRY_SECONDS = 1
 _MOST_ROOMS = 20  # after so many failures, the meeting waits until someone asks for it
-_WAIT_SECONDS = 10  # a page gives a request 15
+_WAIT_SECONDS = 10  # under the pages' request timeout of 15 s
 
 MOST_EVENTS_PER_SECOND = 1000
 """Where nothing is kept, or the disk had failed, a restart does not know the last `seq` that was
@@ -63,7 +63,7 @@ class Session:
         return time.monotonic() - self._began
 
     async def open(self) -> None:
-        """Before `run`, for a meeting that should be refused if there is no room for it."""
+        """Call it before `run` if the meeting should be refused when the server is full."""
         async with self._opening:
             now, earlier = self.clock(), self.meeting.log
             self._room = await self._backend.open(replace(self._setup, time=now, earlier=earlier))
@@ -102,7 +102,7 @@ class Session:
                         await self._room.follow(acts)
 
     async def check_in(self, voter: str, connection: VoterConnection) -> None:
-        """It asks the room only if this is news."""
+        """Tells the room only if the voter's state has changed."""
         seat = self.meeting.state.seats.get(voter)
         if self._room and not (seat and seat.connection == connection):
             with suppress(UnavailableError):
@@ -151,7 +151,7 @@ class Session:
             self.feed.close()
 
     async def _run_in(self, room: Room) -> bool:
-        """Gives whether it stopped in good order."""
+        """Returns whether the room stopped cleanly."""
         try:
             await self._publish(self._mended())
             await self._tell_viewers()
@@ -190,7 +190,7 @@ class Session:
         return None
 
     def _mended(self) -> list[Health]:
-        """A new room has none of the last one's faults."""
+        """Health events that clear the previous room's faults."""
         faults = (e for e in self.feed.since(0) if isinstance(e, Health) and e.state != "ok")
         mended = {"state": "ok", "message": "The meeting has resumed."}
         is_failing = not self.journal.is_saved

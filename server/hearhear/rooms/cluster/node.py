@@ -29,7 +29,7 @@ _SETTINGS = {
     "enable_metrics_collection": False,
     "enable_worker_prestart": False,
     "prestart_worker_first_driver": False,
-    "task_events_report_interval_ms": 0,  # they would keep errors' words, which name people
+    "task_events_report_interval_ms": 0,  # task events would keep error messages, with names
 }
 
 
@@ -70,7 +70,7 @@ def head(host: str, port: int, token: str, cores: int) -> Iterator[Node]:
 
 @contextmanager
 def member(head_host: str, head_port: int, token: str, cores: int) -> Iterator[Node]:
-    """On the address by which this machine reaches the head."""
+    """Joins the cluster, on the address from which this machine reaches the head."""
     address = f"{head_host}:{head_port}"
     try:
         with socket.create_connection((head_host, head_port), _PROBE_SECONDS) as probe:
@@ -97,7 +97,7 @@ def wait_until_lost(node: Node, head_host: str, head_port: int) -> None:
             socket.create_connection((head_host, head_port), _PROBE_SECONDS).close()
         except ConnectionRefusedError:
             return
-        except OSError:  # the network may mend
+        except OSError:  # the network may recover
             continue
 
 
