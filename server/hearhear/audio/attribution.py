@@ -1,8 +1,8 @@
-"""Takes speech that several microphones hear alike away from all of their owners.
+"""Decides whose an utterance is, when more than one microphone may have heard it.
 
-That happens with open laptops at one table, and with a loudspeaker. One copy goes on as the
-unknown speaker's, and the others are dropped. So it is with a neighbour whose own microphone has
-gone. An echo that comes late is only dropped.
+Open laptops at one table, or a loudspeaker, make several microphones hear one voice alike. One copy
+is then passed on as the unknown speaker's, and the others are dropped. The voice of a neighbour
+whose own microphone is off also goes to the unknown speaker. A late echo is dropped.
 """
 
 from collections.abc import Callable, Iterator
@@ -17,25 +17,26 @@ from hearhear.audio.vad import FRAME_SECONDS, NOTHING_DB, Frame
 from hearhear.events import UNKNOWN_SPEAKER
 
 _LEAST_SECONDS = 0.4  # less is too little to tell by, unless it is the whole utterance
-_CHANCE = 2.5  # two voices can be alike for a few frames, but not for long
+_CHANCE = 2.5  # over the frame count, a margin for short clips, which match by chance
 _WORD_FRAMES = 15
 _MEMORY_SECONDS = 120
 _GAIN_DB = 3  # how far microphones' gains usually differ
-_PLAIN_LEAD_DB = 22  # the usual case with headsets, which spares the comparison
-_APART_DB = 20  # what two headsets' leads over each other add up to, at the least
+_PLAIN_LEAD_DB = 22  # so much louder here that no comparison is needed
+_APART_DB = 20  # the least sum of two headsets' level advantages over each other
 _LOUDER_THAN_USUAL_DB = 8
-_ONE_ROOM_FRAMES = 25  # a later copy has been through a call, and the first is its owner's
+_ONE_ROOM_FRAMES = 25  # a copy with a longer delay has been through a call
 
 
 @dataclass(frozen=True, slots=True)
 class _Bar:
-    """Two microphones share a voice from this likeness on, unless one leads by this much."""
+    """Two microphones hear one voice at this similarity, unless one is `lead_db` louder."""
 
     similarity: float
     lead_db: float
 
 
-# Laptops lead each other by up to 10 dB. Headsets lead by more, unless two people talk at once.
+# A laptop hears its owner up to 10 dB louder than its neighbour does. With headsets the difference
+# is larger, unless two people talk at once.
 _FIRST_TIME, _AGAIN = _Bar(similarity=0.38, lead_db=8), _Bar(similarity=0.25, lead_db=12)
 
 
@@ -64,7 +65,8 @@ class Attribution:
         if clip.stage == "closed" and not is_overheard:
             _learn_levels(clip, own, others, time)
         if own.is_shared and not (is_overheard or self._pairs) and _is_within_reach(clip):
-            yield from own.withdraw()  # it only began as faintly as an absent neighbour
+            # It began as faint as leakage, but turned out to be the owner's.
+            yield from own.withdraw()
         if own.is_shared:
             yield from self._tell(own, clip, UNKNOWN_SPEAKER)
             return
@@ -131,7 +133,8 @@ class Attribution:
             return False
         if are_apart:
             return abs(similarity.louder_db - (there - back) / 2) < _FIRST_TIME.lead_db
-        # A room's noise reaches both alike, so the floors show the gains, where there are floors.
+        # Room noise reaches both alike, so their noise floors show their gains, unless one is
+        # gated.
         floors = said[-1].floor, heard[-1].floor
         lead = similarity.louder_db - (floors[0] - floors[1] if min(floors) > GATED_DB else 0)
         if other.shares(clip):
@@ -149,7 +152,7 @@ def _is_within_reach(clip: Clip) -> bool:
 
 
 def _is_overheard(clip: Clip, own: Channel, others: list[Channel], time: float) -> bool:
-    """Whether it is as faint as a neighbour was here, whose microphone is now muted or gone."""
+    """Whether the clip is as faint as the usual leakage from someone now muted or gone."""
     absent = own.peaks.keys() - {own.name, *(other.name for other in others)}
     leaks = [peak for name in absent if (peak := own.usual_peak(name)) is not None]
     if not leaks or _is_brief(clip) or not (own.is_shared or _is_within_reach(clip)):
@@ -167,7 +170,7 @@ def _learn_levels(clip: Clip, own: Channel, others: list[Channel], time: float) 
         own.peaks[own.name].append(peak)
     for other in others:
         there = _peak(_frames(clip, own, other, time)[1])
-        # One that is gated, or has a voice of its own, says nothing of how well it hears.
+        # A microphone that is gated, or whose owner is speaking, does not show its leakage.
         if there > GATED_DB and not other.speaks_during(clip):
             own.leads[other.name].append(peak - there)
             if not own.is_shared:
@@ -183,7 +186,7 @@ def _span(clip: Clip, time: float) -> tuple[int, int]:
 def _frames(
     clip: Clip, own: Channel, other: Channel, time: float, lag: int = 0
 ) -> tuple[list[Frame], list[Frame]]:
-    """The end of the clip on both, with room for any delay on the other."""
+    """The clip's last frames on both microphones, with extra ones on the other for any delay."""
     first, last = _span(clip, time)
     last = max(last, lag + LOOKAHEAD_FRAMES)
     if first <= last:

@@ -73,7 +73,7 @@ class Channel:
         return self.is_open or told.end > clip.start
 
     def usual_lead(self, other: "Channel") -> float:
-        """By how many decibels its own utterances are louder here than there."""
+        """How many decibels louder its owner usually is on this microphone than on `other`."""
         return median(self.leads[other.name] or [float("-inf")])
 
     def usual_peak(self, speaker: str) -> float | None:

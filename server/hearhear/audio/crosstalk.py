@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from hearhear.audio.vad import BANDS, NOTHING, NOTHING_DB, Frame
 
-# Over a network a leak can arrive before its source as well as after, and rooms ring.
+# Over a network a leak can arrive before its source as well as after, and rooms reverberate.
 LOOKAHEAD_FRAMES = 7
 _LOOKBACK_FRAMES = 11
 _NOW = _LOOKBACK_FRAMES
@@ -33,12 +33,12 @@ _CONTOUR_DB = 25
 GATED_DB = -96  # a floor under this is a noise gate, and says nothing of gain
 _GATED_FLOOR_DB = -80
 _AUDIBLE_SHARE = 0.8
-_HIGHEST_FLOOR_DB = -50  # anything over this is someone who has not yet drawn breath
+_HIGHEST_FLOOR_DB = -50  # a higher noise floor is speech that has had no pause yet
 _USUAL_HEADROOM_DB = 40
-_PEAK_DECAY_DB = 0.001  # a frame: 3 dB a minute
+_PEAK_DECAY_DB = 0.001  # per frame, which is 3 dB a minute
 _HOLD_DECAY_DB = 0.4  # slow, or a late leak would take the floor as its source fades
 _SHARED_DB = 10
-_OTHER_PITCH = 0.4  # a leak is more like its source than this in 98% of its frames
+_OTHER_PITCH = 0.4  # 98% of leaked frames match their source's harmonics better than this
 # A person is in mid-speech after this many frames of their own voice, and a pause uses them up.
 _MID_SPEECH_FRAMES, _MOST_MOMENTUM, _PAUSE_COST = 12, 30, 0.4
 _TRUST_IN_GAIN = 0.8  # under 1, so that the louder microphone wins a tie
@@ -48,7 +48,7 @@ Levels = NDArray[np.float64]
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """On the frame LOOKAHEAD_FRAMES ago, with a first impression of those since."""
+    """The decision on the frame LOOKAHEAD_FRAMES ago, and a provisional one on those since."""
 
     level: float
     sounding: bool
@@ -86,14 +86,14 @@ class _Microphone:
 
 
 class Crosstalk:
-    """Channels are numbered in the order of adding, and close up when one is removed."""
+    """Channels are indexed in the order of adding. Removing one shifts the later ones down."""
 
     def __init__(self) -> None:
         self._microphones: list[_Microphone] = []
         self._bands = np.empty((0, _SPAN, BANDS))
-        self._lessons = np.empty((0, 0))  # by source and listener, like the leaks
+        self._lessons = np.empty((0, 0))  # frames learnt from, by source and listener
         self._leaks = np.empty((0, 0, BANDS))
-        self._audible = np.empty((0, 0))  # the lessons in which the listener had any sound
+        self._audible = np.empty((0, 0))  # those in which the listener had any sound
 
     def add(self) -> None:
         self._microphones.append(_Microphone())
@@ -165,7 +165,7 @@ class Crosstalk:
         return claims.index(max(claims))
 
     def _has_own_pitch(self, channel: int, talker: int) -> NDArray[np.bool_]:
-        """Levels cannot tell a leak from someone who talks on under another, but pitch can."""
+        """Which frames have another pitch than the talker's, and so are overlapping speech."""
         theirs, own = self._microphones[talker].frames, self._microphones[channel].frames[_NOW:]
         likeness = np.array([f.ripple for f in own]) @ np.array([f.ripple for f in theirs]).T
         # Their faint frames cannot be the source, and may be this very person's leak.
@@ -234,7 +234,7 @@ def _compare(bands: Levels, talker: int) -> tuple[NDArray[np.float64], Levels]:
 
 
 def _contour(bands: Levels) -> NDArray[np.float64]:
-    """What is left without gain, tone colour and noise, at unit length."""
+    """The bands' changes over time, as a unit vector that ignores gain, timbre and noise."""
     top = np.maximum(bands, bands.max(axis=(1, 2), keepdims=True) - _CONTOUR_DB)
     changes = top - top.mean(axis=1, keepdims=True)
     return np.asarray(changes / (np.linalg.norm(changes, axis=(1, 2), keepdims=True) + 1e-9))

@@ -16,12 +16,12 @@ from hearhear.audio.vad import Frame
 LATEST_FRAMES = 80  # a call's round trip and a sound card's buffers, with room to spare
 
 _DELAYS = np.arange(LATEST_FRAMES + 1)
-_FLANK_FRAMES = 7  # a level voice is like itself at any delay, so an echo must beat its flanks
-_PRIOR_FRAMES = 15  # of no likeness, so that one steady vowel proves nothing
+_FLANK_FRAMES = 7  # a steady voice matches at any delay, so an echo must be a local peak
+_PRIOR_FRAMES = 15  # frames of zero similarity, so that one steady vowel proves nothing
 _PATH_SIMILARITY = 0.25
 _COPY_SHARE = 0.5  # of the likeness that the path usually gives
 _JITTER_FRAMES = 3
-_KEPT_SHARE = 0.995  # of the evidence, for each new frame of it, since a network's delay drifts
+_KEPT_SHARE = 0.995  # decay of the evidence per frame, since a network's delay drifts
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +72,10 @@ class EchoPath:
 
 
 def _prominence(similarity: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Over the delays on both sides. An ordinary leak's delays get none."""
+    """How far each delay's similarity exceeds its neighbours'.
+
+    It is 0 at a direct leak's delays.
+    """
     flanks = np.pad(similarity, _FLANK_FRAMES)
     beside = np.maximum(flanks[: -2 * _FLANK_FRAMES], flanks[2 * _FLANK_FRAMES :])
     return np.where(_DELAYS > LOOKAHEAD_FRAMES, similarity - np.maximum(beside, 0), 0)

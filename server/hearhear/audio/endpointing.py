@@ -15,8 +15,8 @@ from hearhear.signals import Samples
 _END_SILENCE = 15
 _PAUSE = 8  # also the audio kept after the end
 _LEAD = 15  # the audio kept before the start
-# A clipped "no" has this much voice, and a breath less. Half is enough while the others are quiet,
-# as there are then no words of theirs for the recogniser to find under a breath.
+# A clipped "no" has this many voiced frames, and a breath fewer. Half is enough while the others
+# are quiet, since the recogniser then has no leaked words to mistake a breath for.
 _VOICE_TO_OPEN = 4
 _CONSONANTS = 12  # unvoiced sound counts only this near a voice, so breath holds nothing open
 _CREAK = 40  # but sound within _LOUD_DB of the voice's peak counts for this long
@@ -40,7 +40,7 @@ class Clip:
     end: float
     samples: Samples
     penalty: float
-    id: str = ""  # these two come once it is known whose the voice is
+    id: str = ""  # the id and speaker are set once the clip is attributed
     speaker: str = ""
     channel: str | None = None  # if the speaker shares it with others
 

@@ -57,7 +57,7 @@ class Listener:
         self._crosstalk.add()
 
     def remove(self, speaker: str) -> list[Clip]:
-        """Closes what the person was saying."""
+        """Removes a microphone, and closes any utterance that is open on it."""
         channel = self._channels[speaker]
         clips = list(self._attributed(channel, channel.segmenter.close()))
         self._crosstalk.remove(list(self._channels).index(speaker))
@@ -66,7 +66,7 @@ class Listener:
         return clips
 
     def rehearse(self, bursts: Iterable[Sequence[Mapping[str, Samples]]]) -> None:
-        """Learns the gains and leaks from a recording's start, for the sake of its first words."""
+        """Learns gains and leaks from a recording's start, to attribute its first words well."""
         channels = self._channels
         for _ in chain.from_iterable(map(self.hear_each, bursts if len(channels) > 1 else ())):
             spoken = min(len(each.peaks[name]) for name, each in channels.items())

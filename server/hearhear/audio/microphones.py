@@ -20,7 +20,7 @@ class Microphones:
         self.gated: set[str] = set()
 
     def crossed(self, names: set[str]) -> list[Health]:
-        """Given whose microphones now hear each other."""
+        """Health events for a change in which microphones hear each other."""
         if names == self._crossed:
             return []
         self._crossed = names

@@ -1,4 +1,4 @@
-"""How little an utterance sounds like its speaker's own voice."""
+"""A penalty on the recogniser's confidence, for sound that is unlike its speaker's voice."""
 
 from hearhear.audio.crosstalk import Verdict
 
@@ -12,7 +12,7 @@ class ConfidencePenalty:
     """0 for ordinary speech, and about 1 for breath or for talk 30 dB under the speaker's own."""
 
     def __init__(self, *, mixed: bool) -> None:
-        self._mixed = mixed  # of several people, of whom some are far fainter than others
+        self._mixed = mixed  # a mix has several people, some of them far fainter than others
         self._usual = float("-inf")
         self.restart()
 

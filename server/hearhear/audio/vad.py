@@ -28,7 +28,7 @@ NOTHING_DB = -200.0
 _FLOOR_FRAMES = 200  # nobody talks for 4 s without one quiet frame
 _ABOVE_FLOOR_DB = 8
 _UNDER_PEAK_DB = 36  # anything fainter is the echo of a word, and waiting it out only adds delay
-_PEAK_DECAY_DB = 0.1  # a frame
+_PEAK_DECAY_DB = 0.1  # per frame
 _VAD_MODE = 2
 _PCM = np.float32(32767)
 _VAD_FLOOR_DB = -60  # webrtcvad is deaf to a quiet microphone, so its floor is raised to this
@@ -57,7 +57,10 @@ class Frame:
 
     @cached_property
     def ripple(self) -> Samples:
-        """Of the spectrum, at unit length. It follows the pitch, and not the vowel."""
+        """The spectrum's harmonics without its envelope, as a unit vector.
+
+        It follows the pitch, and not the vowel.
+        """
         peaks, half = self.spectrum.astype(np.float32) ** _CONTRAST, len(_SMOOTHING) // 2
         mirrored = np.concatenate([peaks[:half][::-1], peaks, peaks[-half:][::-1]])
         ripple = peaks - np.convolve(mirrored, _SMOOTHING, "valid")
