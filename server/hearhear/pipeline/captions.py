@@ -1,4 +1,4 @@
-"""Keeps the recogniser's inventions out of the transcript."""
+"""Keeps the recogniser's hallucinations out of the transcript."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -6,16 +6,17 @@ from collections.abc import Iterable, Sequence
 from hearhear.models.whisper_words import Word
 from hearhear.spelling import letters
 
-# Whisper puts words to breath and to distant talk, and no one sign gives that away. Three do
-# together: unlikely words, its own guess of no speech, and a sound unlike the person's voice.
+# Whisper hallucinates on breath and distant talk, and no one signal shows it. So three are summed:
+# the negative log probability per token, Whisper's no-speech probability, and a penalty for sound
+# that is unlike the person's voice.
 _MOST_DOUBT = 1.15
-# It learnt from subtitles, and so is sure of their closing words whatever the sound.
+# It was trained on subtitles, so it gives their closing phrases confidently for any sound.
 _STOCK_PHRASE = re.compile(
     r"you|(bye)+|thank(s|you)(verymuch|somuch)?(forwatching)?|ご視聴ありがとうございま(した|す)"
     r"|vielendank|gracias|merci|.*amaraorg.*|untertitel.*(zdf|wdr|swr).*"
 )
 _STOCK_WEIGHT = 1.5
-_FLUENT_UNLIKELIHOOD = 0.6  # telephone English stays under this, and Japanese read as English over
+_FLUENT_UNLIKELIHOOD = 0.6  # English by phone scores under this, and Japanese read as it over
 _LOOP = re.compile(r"(.{1,20}?)\1{2,}", re.DOTALL)
 
 
@@ -28,7 +29,7 @@ def unlikelihood(words: Sequence[Word]) -> float:
 
 
 def is_credible(words: Sequence[Word], doubt: float) -> bool:
-    """`doubt` is what speaks against them, apart from their own likelihood."""
+    """`doubt` is the sum of the no-speech probability and the audio's penalty."""
     said = letters(text_of(words))
     weight = _STOCK_WEIGHT if _STOCK_PHRASE.fullmatch(said) else 1
     return bool(said) and weight * (doubt + unlikelihood(words)) <= _MOST_DOUBT
@@ -39,7 +40,7 @@ def is_fluent(words: Sequence[Word]) -> bool:
 
 
 def before_loop(words: Sequence[Word]) -> Sequence[Word]:
-    """Of a reading that never ended. The longest run of repeats is cut to its first."""
+    """Cuts a transcription that never ended after the first copy in its longest repetition."""
     texts = [word.text for word in words]
     loops = _LOOP.finditer("".join(chr(texts.index(text)) for text in texts))
     loop = max(loops, key=lambda each: len(each[0]), default=None)

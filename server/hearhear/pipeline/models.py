@@ -86,7 +86,7 @@ class Models:
         return _recogniser(name, self.device.name, self.language)
 
     def reader(self, *, live: bool) -> Callable[[Request], Transcription]:
-        """A batch's company can change a rounding, so a replay has none."""
+        """Live requests may be batched. A replay's never are, since a batch changes rounding."""
         is_batched = live and self.device.name == "cuda"
         read = _batcher(self.recogniser) if is_batched else self.recogniser.read
         if self.recogniser_name is None or _knows_silence(self.recogniser):

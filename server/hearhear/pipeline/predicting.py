@@ -15,7 +15,7 @@ from hearhear.pipeline.workers import Jobs, Priority
 from hearhear.wording import N_
 
 _MOST_LATE_SECONDS = 30
-_HEAD_START_SECONDS = 1  # it is short, and finishes what speech jobs began
+_HEAD_START_SECONDS = 1  # a prediction is quick, and completes a caption's work
 
 
 class ScheduledClassifier:
@@ -31,7 +31,7 @@ class ScheduledClassifier:
         self.thresholds = models.bundle.thresholds
 
     def begin_batch(self) -> None:
-        """Each batch is what came during the last, so a limit on its time bounds the queue."""
+        """Starts a batch's time limit. That bounds the queue, which fills during a batch."""
         self._deadline = time.monotonic() + _MOST_LATE_SECONDS
 
     def predict(self, window: ContextWindow, language: str) -> Prediction:

@@ -1,6 +1,6 @@
-"""Reads each utterance with the end of what its speaker said before, and mends those words too.
+"""Transcribes each utterance together with its speaker's last words, and corrects those too.
 
-A fragment then gets its sentence, and a word that a cut went through is read whole, once.
+A fragment then has its sentence as context, and a word split by a cut is transcribed once.
 """
 
 from bisect import bisect_right
@@ -35,8 +35,8 @@ _LOST_DOUBT = 0.4
 class Line:
     """An utterance and its words, which are timed from the start of its samples.
 
-    `missed` is the seconds of its speaker's plain speech that lately gave no words, less those
-    that were read fluently.
+    `missed` is the seconds of the speaker's recent clear speech that gave no words, less the
+    seconds that were transcribed confidently.
     """
 
     clip: Clip
@@ -63,7 +63,7 @@ class Transcriber:
         self._vocabulary = vocabulary[:_VOCABULARY_TOKENS]
 
     def follow(self, earlier: Sequence[Line], clip: Clip, guess: Sequence[Word]) -> list[Line]:
-        """The earlier lines that were read with it, and then its own.
+        """Returns the earlier lines that were transcribed again with the clip, and then its own.
 
         `guess` is a partial reading of the clip, and only saves time.
         """
@@ -77,7 +77,7 @@ class Transcriber:
         return [*lines, replace(self._fill_holes(own), missed=missed)]
 
     def _together(self, lines: list[Line], clip: Clip, guess: Sequence[Word]) -> list[Line] | None:
-        """None if that reading is not one to replace the earlier words with."""
+        """Transcribes the lines and the clip as one. None if the result is not good enough."""
         starts = np.cumsum([0, *(line.seconds for line in lines)]).tolist()
         sound = np.concatenate([*(line.clip.samples for line in lines), clip.samples])
         known = [w for line, at in zip(lines, starts, strict=False) for w in _moved(line.words, at)]
@@ -137,7 +137,7 @@ class Transcriber:
     def _read_on(
         self, sound: Samples, settled: Sequence[Word], guess: Sequence[Word]
     ) -> tuple[Sequence[Word], float]:
-        """The words after those that are settled, and Whisper's doubt that there is any speech."""
+        """Returns the words after the `settled` ones, and Whisper's no-speech probability."""
         at = sum(word.first < settled[-1].first - _LEAD_SECONDS for word in settled)
         before, lead = settled[:at], settled[at:]
         start = max(lead[0].first - _LEAD_SECONDS, 0) if lead else 0
@@ -158,7 +158,7 @@ class Transcriber:
 
 
 def _within_reach(earlier: Sequence[Line], clip: Clip) -> list[Line]:
-    """The lines that lead up to the clip. Only a first that has no company may be long."""
+    """The lines just before the clip, up to _REREAD_SECONDS, or else one longer line."""
     lines: list[Line] = []
     for line in reversed(earlier):
         pause = (lines[0].clip if lines else clip).start - line.clip.end

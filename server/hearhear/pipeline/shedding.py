@@ -8,7 +8,7 @@ from hearhear.pipeline.workers import Jobs
 
 Work = Literal["partial captions", "video frames", "pooled audio", "speech"]
 
-# In the order of shedding: how long its speech may have waited before each kind of work is skipped.
+# Each kind of work is skipped once the room's speech has waited this long.
 _BACKLOG_SECONDS: dict[Work, float] = {
     "partial captions": 0.5,
     "video frames": 1,

@@ -136,7 +136,7 @@ class SpeechWork:
         if earlier and not earlier.cancel():
             if self._wholly_read == len(clip.samples):
                 return earlier
-            # Whether it is done depends on timing, which a replay must not.
+            # Whether it is done yet depends on timing, and a replay's results must not.
             if self._jobs.live and earlier.done() and not earlier.exception():
                 self._guess = earlier.result()[-1].words
         previous, guess = self._previous, self._guess

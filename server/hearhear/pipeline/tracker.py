@@ -41,7 +41,7 @@ class FaceTracker:
 
     def _search(self, time: float, pixels: Pixels) -> None:
         faces = self._faces(pixels, self._quarters)
-        if not (faces or self._is_following):  # a phone may be on its side, and not say so
+        if not (faces or self._is_following):  # a phone may be sideways without reporting it
             quarters = (self._quarters + next(self._other_ways)) % 4
             if faces := self._faces(pixels, quarters):
                 self._quarters = quarters

@@ -12,7 +12,7 @@ from hearhear.video.watcher import Watcher
 
 Finding = Gesture | Facing | HeadSpeed
 
-_FRAME_SECONDS = 1 / 12  # four to each of the quickest nods
+_FRAME_SECONDS = 1 / 12  # four frames in the quickest nod
 
 
 class FramePicker:

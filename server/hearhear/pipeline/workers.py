@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 
 HUNG_SECONDS = 15  # the longest utterance, which a model that can keep up reads in far less
 _BUSY_SECONDS = 10
-_CREDIT_SECONDS = 0.5  # a meeting that was quiet is this far ahead, and no more
+_CREDIT_SECONDS = 0.5  # the most priority that a meeting can save up while it is quiet
 
 
 def usable_cores() -> int:
@@ -49,7 +49,7 @@ class _Job:
 
 
 class Workers:
-    """The most urgent kind of job goes first, and within a kind the meeting that has had least."""
+    """The most urgent kind of job goes first, and then the meeting that has used least time."""
 
     def __init__(self, threads: int) -> None:
         self.threads = threads
@@ -154,7 +154,7 @@ class Workers:
 
 
 class Jobs:
-    """One meeting's way to the workers. Its pipeline bounds how many it has waiting."""
+    """Submits one meeting's jobs to the workers. Its pipeline bounds how many are waiting."""
 
     def __init__(
         self, workers: Workers, *, live: bool, on_speech: Callable[[], None] = lambda: None
