@@ -10,7 +10,7 @@ Result = TypeVar("Result")
 
 
 class Batcher(Generic[Item, Result]):
-    """Nobody waits for company: a batch is whatever came while the last one ran."""
+    """No call waits for a batch to fill: a batch is whatever came while the last one ran."""
 
     def __init__(self, run: Callable[[Sequence[Item]], Sequence[Result]]) -> None:
         self._run = run

@@ -75,7 +75,7 @@ class Region(NamedTuple):
     radians: float
 
     def distance(self, other: "Region") -> float:
-        """In sides."""
+        """In units of the region's side."""
         return math.dist(self[:2], other[:2]) / self.side
 
 

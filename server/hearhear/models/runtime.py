@@ -26,7 +26,7 @@ def open_session(
     options.enable_mem_pattern = False
     options.enable_cpu_mem_arena = False
     build: Any = np.show_config("dicts")  # type: ignore[call-arg, func-returns-value]
-    # On x86 without VNNI, int8 products overflow unless this is set. With it, they take double.
+    # On x86 without VNNI, int8 products overflow unless this is set. It doubles their time.
     if _VNNI not in build["SIMD Extensions"].get("found", ()):
         options.add_session_config_entry("session.x64quantprecision", "1")
     # cuDNN would otherwise time all its convolutions again for each new length.

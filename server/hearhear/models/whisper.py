@@ -146,7 +146,7 @@ class Whisper:
                 scores = _log_softmax(row.logits[: len(self._barred)] + self._barred)
                 token = int((scores if tokens or request.lead else scores + opening).argmax())
                 if token == self._end or len(tokens) >= limit:
-                    if tokens:  # an invention is often unsure where to stop
+                    if tokens:  # a hallucination often has an unlikely end token
                         likelihoods[-1] += float(scores[token])
                     words = timed_words(tokens, likelihoods, attention, self._tokenizer.decode)
                     return self._transcription(tuple(words), first, finished=token == self._end)

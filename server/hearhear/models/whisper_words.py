@@ -1,4 +1,4 @@
-"""Groups Whisper's tokens into words, and times each by where its decoder was listening."""
+"""Groups Whisper's tokens into words, and times each by the decoder's cross-attention."""
 
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence

@@ -21,7 +21,7 @@ def export(folder: Path, name: str, revision: str | None, half: bool) -> None:
     has_generation = (checkpoint.folder / "generation_config.json").is_file()
     generation = checkpoint.json("generation_config.json") if has_generation else {}
     settings = config | {key: value for key, value in generation.items() if value is not None}
-    # Where a checkpoint does not say which heads follow the speech, the later layers' do.
+    # If a checkpoint names no alignment heads, those of the later layers are used.
     later = product(range(layers // 2, layers), range(heads))
     listed = [(at, head) for at, head in settings.get("alignment_heads", ()) if at < layers]
 
@@ -51,7 +51,7 @@ def _encode(graph: Graph, heads: int, layers: int) -> Value:
     for name, stride in ("encoder.conv1", 1), ("encoder.conv2", 2):
         x = graph.gelu(graph.convolve(graph.op("Pad", x, [1, 0, 1, 0]), name, stride))
     if graph.precision == "int8 blocks":
-        graph.precision = "int8 rows"  # the layers from here on take most time, and bear it
+        graph.precision = "int8 rows"  # the layers from here on are the slowest, and tolerate it
     places = graph.op("Gather", graph.weights["encoder.embed_positions.weight"], positions)
     x = graph.op("Add", graph.op("Gather", x, rows), places)
     for layer in range(layers):
