@@ -72,7 +72,7 @@ def _uses(owner: type, name: str) -> bool:
 
 
 def tap_datagrams(transport: RTCDtlsTransport, admits: Callable[[bytes], bool]) -> None:
-    """Asks about each datagram from the peer, before aioice queues it without bound."""
+    """Filters the peer's datagrams through `admits`, before aioice queues them without bound."""
     connection: Any = transport.transport._connection
     queue = connection.data_received
 

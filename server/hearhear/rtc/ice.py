@@ -56,7 +56,7 @@ class MediaNetwork:
 
     @classmethod
     def on(cls, host: str, ports: range | None, public_address: str | None) -> Self:
-        """For a server, which should not learn of a wrong address when someone joins."""
+        """For a server. A wrong address is refused now, and not when someone joins."""
         try:
             address = resolve(host)
             family = socket.AF_INET6 if address.version == 6 else socket.AF_INET
@@ -115,7 +115,7 @@ class MediaNetwork:
             (each, port)
             for host, port in list(offered)[:_MOST_OFFERED]
             for each in own
-            if host == each or (host.endswith(".local") and "." in each)  # it hides which it uses
+            if host == each or (host.endswith(".local") and "." in each)  # mDNS hides the address
         ]
 
     def _with_public_twin(self, line: str) -> str:

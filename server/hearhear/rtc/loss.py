@@ -12,7 +12,7 @@ Cause = Literal["server", "network", "device"]
 
 _OVERFLOW_SECONDS = 2  # the smallest socket buffers hold this much, so a shorter wait loses nothing
 _WINDOW_SECONDS = 5
-_NOTICED_SECONDS = 1  # of that window. Opus conceals less, and the words come through
+_NOTICED_SECONDS = 1  # of loss in that window. Opus can conceal less than this
 
 
 class PacketLoss:
@@ -50,7 +50,7 @@ class PacketLoss:
             self._missing_seconds += gap_seconds
 
     def note_dropped(self, packets: int, since: float, now: float) -> None:
-        """They reached this machine."""
+        """Counts packets that reached this machine, and that the server itself dropped."""
         metrics.LOST_PACKETS.labels("server").inc(packets)
         metrics.SHED.labels("sound packets").inc(packets)
         self._dropped = now

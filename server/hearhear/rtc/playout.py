@@ -1,4 +1,4 @@
-"""Lays one person's sound on the meeting's clock."""
+"""The jitter buffer: it places one person's sound on the meeting's clock."""
 
 from collections import deque
 from itertools import islice
@@ -11,7 +11,7 @@ from hearhear.signals import SAMPLE_RATE, Samples
 PATIENCE_SECONDS = 0.15  # how long the room waits for a late channel
 
 _SLACK = SAMPLE_RATE // 100  # timestamps and the resampler disagree by less than this
-_MOST_EARLY = 6 * _SLACK  # past this, even speech is parted to put it in its place
+_MOST_EARLY = 6 * _SLACK  # past this, a gap is inserted even within speech
 _MOST_LATE = 3 * _SLACK
 _MOST_BUFFERED = 30 * SAMPLE_RATE
 _QUIET_RATIO = 4
@@ -36,13 +36,13 @@ class PlayoutBuffer:
         return self._end >= self._position + FRAME_SAMPLES
 
     def write(self, samples: Samples, due: float, jitter: float) -> bool:
-        """On the network's quickest path they would have come at `due`.
+        """`due` is when the samples would have arrived with the least network delay.
 
         Gives False if there was no room for them.
         """
         self._peaks.append(float(np.abs(samples).max()))
         start = max(self._end, self._position)
-        # What the room will not wait for is allowed for in a pause, rather than in a word.
+        # Jitter beyond the room's wait needs extra delay, which is added in a pause and not a word.
         cushion = max(jitter + FRAME_SECONDS - PATIENCE_SECONDS, 0)
         early = round((due + cushion) * SAMPLE_RATE) - len(samples) - start
         if early - cushion * SAMPLE_RATE > _MOST_EARLY or (early > _SLACK and self._is_quiet):

@@ -17,7 +17,7 @@ class Offered(NamedTuple):
     lines: str
 
     def prefer(self, answer: str) -> str:
-        """A browser sends in the first format that the answer names. aiortc does not know it."""
+        """Puts RED first in the SDP answer, so that browsers send it. aiortc does not know it."""
         listed = re.sub(r"m=audio \S+ \S+", rf"\g<0> {self.payload_type}", answer)
         return re.sub(r"a=rtpmap:\d+ opus/", lambda opus: self.lines + opus[0], listed)
 

@@ -25,7 +25,7 @@ _PACKET_SAMPLES = SAMPLE_RATE * PACKET_MILLISECONDS // 1000
 _VIDEO_BITS_PER_SECOND = 300_000
 _LONGEST_SIDE = 320
 _FRAMES_PER_SECOND = 12
-_KEYFRAME_SECONDS = 1  # packets that are encoded ahead cannot answer a request for one
+_KEYFRAME_SECONDS = 1  # the video is encoded ahead, so it cannot make one on request
 _RTP_TICK = Fraction(1, 48_000)
 _SILENCE = np.zeros(_PACKET_SAMPLES, np.float32)
 
