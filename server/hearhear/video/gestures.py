@@ -20,7 +20,7 @@ _SMOOTHING_SECONDS = 0.06
 _LONGEST_SECONDS = 3  # a gesture that goes on is reported in parts
 _LONGEST_GAP_SECONDS = 0.35  # a whole swing could hide in more
 _DOMINANCE = 1.5
-_MOST_DRIFT = 0.45  # of the way travelled: a gesture comes back, and a change of posture does not
+_MOST_DRIFT = 0.45  # of the distance moved: a gesture returns, and a change of posture does not
 _STILL_DEGREES = 0.5
 
 

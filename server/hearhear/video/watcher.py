@@ -27,7 +27,7 @@ class Watcher:
         return self._events(time, pose, has_gaze_changed=self._gaze.update(time, pose))
 
     def lose(self, time: float) -> list[Gaze | Gesture]:
-        """No frame follows, so there is no waiting for the face to come back."""
+        """The camera is off, so the face is lost at once."""
         return self._events(time, None, has_gaze_changed=self._gaze.withdraw(time))
 
     def forget_rest(self) -> None:
