@@ -14,7 +14,7 @@ Levels = NDArray[np.float64]
 
 _STEP = SAMPLE_RATE // 10
 _STEPS_PER_LOOK = 600
-_LOOKS = 15  # a minute each
+_LOOKS = 15  # stretches that are examined, of a minute each
 _FLOOR = 1e-9
 _SPEECH_RANGE_DB = 15  # steady noise varies by less
 _LOUD_DB = 12
@@ -47,7 +47,7 @@ def _are_apart(channels: list[Levels]) -> bool:
 
 
 def _peak(levels: Levels) -> float:
-    """Half a second is a word, where less may be a click."""
+    """The level that half a second of the sound reaches, so that a click does not count."""
     return float(np.sort(levels)[-5:][0])
 
 

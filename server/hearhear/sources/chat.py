@@ -126,7 +126,7 @@ def _messages(lines: list[str]) -> tuple[list[Message], int]:
 
 
 def _linked(messages: list[Message]) -> list[Message]:
-    """Without the quotations, which would keep words that are later struck or erased."""
+    """Links replies and drops their quotations, which could outlast a strike or an erasure."""
     kept: list[Message] = []
     for message in messages:
         removal = _REMOVAL.fullmatch(message.text)

@@ -83,7 +83,7 @@ Block = list[tuple[int, str]]
 
 
 def untimed(heading: list[Block]) -> list[str]:
-    """A title or a date may stand before the first time, but words there have none."""
+    """Notes on any speech before the first timestamp. A title or a date there is harmless."""
     said = [at for block in heading for at, line in block if line.endswith(FULL_STOPS)]
     return [f"has words with no time on line {said[0] + 1}, which were not read"] if said else []
 

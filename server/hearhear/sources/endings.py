@@ -1,4 +1,4 @@
-"""Tells a file that was cut off from one that is whole. FFmpeg reads both without a word."""
+"""Tells a truncated file from a whole one. FFmpeg reads both without a warning."""
 
 from mmap import mmap
 

@@ -27,7 +27,7 @@ _OPPOSED = -0.5  # the correlation of two channels that would cancel each other
 _SEEK_SECONDS = 4  # a transport stream has no index, and decoding resumes at its next keyframe
 # A playlist dressed as a recording must not make FFmpeg open what it names.
 _PLAYLISTS = {"concat", "dash", "hls", "imf", "sdp", "vobsub", "webm_dash_manifest"}
-# Nor is text a film, as the format "tty" would have it.
+# FFmpeg's "tty" format would open a text file as a video.
 _OPTIONS = {
     "protocol_whitelist": "file",
     "format_whitelist": ",".join(av.formats_available - _PLAYLISTS - {"tty"}),

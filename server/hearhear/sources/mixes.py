@@ -17,8 +17,8 @@ _LOOKS = 45  # 15 minutes
 _QUIETEST_VOICE = 10 ** (-55 / 10)
 _OVER_NOISE = 10 ** (15 / 10)
 _UNDER_PEAK = 10 ** (-25 / 10)
-# A mix is the others sample for sample, less what its codec changed. A leak through the air is
-# late and rings, so that little of it is explained, and it is much fainter.
+# A mix is a weighted sum of the other tracks, apart from codec noise. Crosstalk is delayed,
+# reverberant and much fainter, so such a sum explains little of it.
 _OWN_SOUND = 0.6
 _CODEC_NOISE = 0.2
 _LEAST_GAIN = 0.7
@@ -26,7 +26,7 @@ _STEPS_PER_WORD = 2
 
 
 def repeats(tracks: list[Track], *, copies: bool) -> set[int]:
-    """Their places in the list. Of two copies, the first stays."""
+    """The indices of the tracks that repeat others. Of two copies, the first stays."""
     suspects = set(range(len(tracks))) if len(tracks) > (1 if copies else 2) else set()
     frames = [audio_frames(track, _STEP) for track in tracks]
     steps = zip_longest(*frames, fillvalue=np.zeros(_STEP, np.float32))

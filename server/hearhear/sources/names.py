@@ -12,8 +12,8 @@ ZOOM_PEOPLE_FOLDER = "Audio Record"
 LONGEST_NAME = 80  # every tally repeats everyone's
 _NOT_THE_ROLE = f"{FACILITATOR} (speaker)"  # that name alone marks typed questions and notes
 
-# Going by the name lets notes and thumbnails lie in the folder, while a broken recording is an
-# error instead of a person who silently goes missing.
+# Going by the file's ending lets notes and thumbnails lie in the folder, while a broken recording
+# is an error instead of a person who silently goes missing.
 _MEDIA = re.compile(
     r"[^.].*\.(3g[p2]|aac|ac3|aif[cf]?|amr|ape|asf|au|avi|caf|flac|flv|m4[abv]|mk[av]|mov|mp[234]"
     r"|mpe?g|m2?ts|mxf|og[agv]|opus|sph|spx|ts|w64|wave?|web[am]|wm[av]|wv)",
@@ -102,7 +102,7 @@ def name_key(name: str) -> str:
 
 
 def one_spelling(written: Iterable[str]) -> dict[str, str]:
-    """Gives each way of writing a name the commonest, unless that is all in one case."""
+    """Maps each spelling of a name to its commonest, preferring one in mixed case."""
     counts = Counter(written)
     chosen = {name_key(name): UNKNOWN_SPEAKER for name in ("", UNKNOWN_SPEAKER)}
     chosen[name_key(FACILITATOR)] = _NOT_THE_ROLE

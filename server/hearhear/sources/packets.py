@@ -41,7 +41,7 @@ class SoundReader:
         """The latest time in any of the file's streams."""
         self.ends_badly = False
         self.sizes: set[int] = set()
-        """Those of every sound packet but the last."""
+        """The sizes of every sound packet but the last."""
         self.last_size = 0
         self._end = 0
 
@@ -67,7 +67,7 @@ class SoundReader:
                     skipped = 0
 
     def _bytes_before(self, packet: "av.Packet[Any]") -> int:
-        """Those that FFmpeg stepped over to find it."""
+        """The bytes that FFmpeg skipped to find this packet."""
         position = packet.pos
         if self.format == "aac" and packet.size:  # its positions do not count what was skipped
             position = self.content.find(bytes(packet), self._end)

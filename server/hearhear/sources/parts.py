@@ -62,7 +62,7 @@ def _numbers(files: list[Path]) -> dict[Path, float]:
 
 
 def _ids_of_people(files: list[Path]) -> list[str]:
-    """With no mix to give Zoom's ids, parts show only in a name that comes back with another."""
+    """With no mix, Zoom's part ids show only when a name recurs with another id."""
     found = [re.fullmatch(rf"audio(.*)\d(\d{{{_ZOOM_ID_DIGITS}}})", file.stem) for file in files]
     named = {(each[1], each[2]) for each in found if each}
     comes_back = len({name for name, _ in named}) < len(named)

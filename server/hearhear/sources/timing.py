@@ -129,7 +129,7 @@ def _with_leads(reader: SoundReader) -> Iterator[tuple[float | None, Decoded]]:
 
 
 def _begins_damaged(reader: SoundReader) -> bool:
-    """Files may start at any timestamp, but not with room for that much sound before it."""
+    """Whether the start is lost: the first timestamp is late, and many bytes were skipped."""
     start, first = origin(reader.container), reader.first_byte or 0
     if reader.format not in ("matroska", "ogg", "flac") or start <= _RESTART_SECONDS / 2:
         return False
