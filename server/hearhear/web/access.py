@@ -20,7 +20,7 @@ Role = Literal["host", "facilitator", "invitee", "participant", "display"]
 def refusal(
     status: int, detail: str, reason: Literal["unknown", "removed", "ended", "would-erase"]
 ) -> HTTPException:
-    """One that a page must tell from the others, in any language, and from a proxy's."""
+    """A refusal with a reason header, which a page can recognise in any language."""
     return HTTPException(status, detail, {"Hearhear-Reason": reason})
 
 
@@ -41,7 +41,7 @@ class Gate:
         self._watched: dict[tuple[str, str], Visitor] = {}
 
     def host(self, token: str) -> HostRow | None:
-        """None is the admin."""
+        """The host who holds the token, or None for the admin."""
         if matches(token, self._admin_token):
             return None
         if host := self._catalogue.host_with(hashed(token)):
@@ -61,7 +61,7 @@ class Gate:
         return visitor
 
     def new_ticket(self) -> str:
-        """It signs the admin in once, so it can go on a browser's command line for all to see."""
+        """A ticket works only once, so it is safe on a browser's command line, which others see."""
         self._tickets.add(hashed(ticket := new_token()))
         return ticket
 
@@ -74,7 +74,7 @@ class Gate:
         return self._admin_token
 
     def new_pass(self, token: str, meeting_id: str) -> str:
-        """It stands for the token, for one meeting's media alone, until the server stops."""
+        """A cookie value that opens only this meeting's media, until the server stops."""
         self._passes[hashed(new := new_token())] = token, meeting_id
         for oldest in list(self._passes)[:-_MOST_PASSES]:
             self._passes.pop(oldest, None)

@@ -39,7 +39,7 @@ class Certificate:
 
     @classmethod
     def self_signed(cls, file: Path, host: str) -> Self:
-        """It is kept while it fits, so that each browser warns about it only once."""
+        """The file is reused while it is valid for the host, so each browser warns only once."""
         names = [_name(each) for each in dict.fromkeys([host, "localhost", "127.0.0.1"])]
         if not _covers(file, names):
             file.touch(mode=0o600)

@@ -63,7 +63,7 @@ class Job:
 
     @property
     def row(self) -> JobRow:
-        """What is known of it if the server stops now."""
+        """The job as it is stored, in case the server stops now."""
         return JobRow(
             id=self.id,
             room_id=self.room_id,
@@ -76,7 +76,7 @@ class Job:
 class Jobs:
     """The work folder holds what is half done, and is emptied when the server starts and stops.
 
-    Each job is in the catalogue until it succeeds or is dismissed, so none ends without a word.
+    Each job stays in the catalogue until it succeeds or is dismissed, so none fails unreported.
     """
 
     def __init__(self, catalogue: Catalogue) -> None:
@@ -106,7 +106,7 @@ class Jobs:
         return [in_hand.get(row.id) or self._failed(row) for row in rows]
 
     def new_folder(self) -> Path:
-        """It is not made yet."""
+        """A path for a new work folder. The caller creates it."""
         if self._folder is None:
             raise UserError("This server keeps nothing. Use `hearhear replay` instead.")
         return self._folder / secrets.token_hex(6)
@@ -207,7 +207,7 @@ def _explained(error: Exception, job: Job) -> str:
         return str(error).replace(inside, "").replace(str(job.upload), "that you gave")
     if isinstance(error, OSError):
         return str(refusal(error, "keep it"))
-    # The error's own words may quote the recording.
+    # The exception's message may quote the recording.
     log.error("A recording could not be analysed (%s).", type(error).__name__)
     return f"It could not be analysed ({type(error).__name__}). Try `hearhear replay` to see why."
 

@@ -72,7 +72,7 @@ class Meetings:
         return room.id in self._running and not self._running[room.id].over.is_set()
 
     def check_saved(self, row: MeetingRow) -> None:
-        """What is stored of a held meeting lacks its end, and may have words that were struck."""
+        """Refuses a meeting that is not yet saved, since its stored copy may have struck words."""
         if (running := self._running_as(row)) and running.over.is_set():
             problem = running.session.journal.problem or DiskFullError()
             raise UserError(f"This room's last meeting is waiting to be saved. {problem}")
@@ -101,7 +101,7 @@ class Meetings:
         return await asyncio.to_thread(self._catalogue.latest, room.id)
 
     async def current(self, room: RoomRow) -> Running | None:
-        """One that a restart cut off goes on from here."""
+        """The room's running meeting. One that a restart interrupted is resumed here."""
         async with self._lock(room):
             return await self._resume(room)
 
@@ -235,7 +235,7 @@ class Meetings:
 
 
 def _resuming_time(kept: StoredMeeting) -> float:
-    """Past all that is stored, whatever has been done to the system's clock."""
+    """A time later than all that is stored, even if the system's clock has been changed."""
     away = time.time() - kept.row.last_active
     # If the clock went back, the meeting may have run on until the next sweep was due.
     resumed = kept.row.seconds + (min(away, EMPTY_SECONDS) if away >= 0 else SWEEP_SECONDS)

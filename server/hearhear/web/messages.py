@@ -210,7 +210,7 @@ class RoomInfo(BaseModel):
 
 
 class Consent(Request):
-    """To be analysed, and optionally more."""
+    """A person's consent to be analysed, and optionally to recording and training."""
 
     name: Name
     terms: Terms = Field(description="As the person was shown them.")
@@ -276,7 +276,10 @@ class Visibility(Request):
 
 
 class Pulse(BaseEvent):
-    """The subscriber has been sent all that there is. Without these, a cut looks like a lull."""
+    """A heartbeat: the subscriber is up to date.
+
+    It tells a quiet meeting from a lost connection.
+    """
 
     type: Literal["pulse"] = "pulse"
     id: str = "pulse"

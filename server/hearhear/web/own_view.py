@@ -27,7 +27,7 @@ class Quote(BaseEvent):
 class OwnView:
     """Their own indicators, and of other people's words only those that they need to judge them.
 
-    It has to be shown the whole feed.
+    It must be given every event, including those that it withholds.
     """
 
     def __init__(self, speaker: str) -> None:

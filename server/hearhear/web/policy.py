@@ -1,4 +1,4 @@
-"""What whoever runs the server has decided, for all of its rooms."""
+"""The operator's settings, which hold for all of the server's rooms."""
 
 import base64
 import hmac

@@ -63,7 +63,10 @@ def poll_of(vote: Vote, voter: str | None = None) -> Poll:
 
 
 def shared_channels(events: Iterable[Event]) -> list[SeatKind]:
-    """Everyone is told of them, since they hear people who have agreed to nothing on a page."""
+    """The shared microphones that are on.
+
+    Everyone is told, since these hear people who have no page.
+    """
     seats = (each for each in events if isinstance(each, Seat) and each.connection == "connected")
     return sorted({seat.kind for seat in seats if seat.kind != "person"})
 

@@ -20,7 +20,7 @@ _SAVE_AGAIN_SECONDS = 2
 
 @dataclass(frozen=True, slots=True)
 class Running:
-    """Once `over`, it is held only for as long as it cannot be saved, or until it is `dropped`."""
+    """A meeting in memory. Once `over`, it stays only until it is saved or `dropped`."""
 
     row: MeetingRow
     session: Session

@@ -16,7 +16,7 @@ class Signalling:
 
     @contextmanager
     def plugged_in(self, name: str) -> Iterator[Inbox]:
-        """The newcomer is told who is there and calls them, so two never call each other."""
+        """Only the newcomer makes offers, so two peers never offer to each other at once."""
         inbox: Inbox = asyncio.Queue(_MOST_WAITING)
         inbox.put_nowait({"type": "peers", "peers": sorted(self._inboxes.keys() - {name})})
         self._inboxes[name] = inbox

@@ -25,7 +25,7 @@ MOST_WRONG_TOKENS, WRONG_TOKEN_SECONDS = 30, 60
 
 
 class _TokenBucket:
-    """All counts go when the window ends, so callers can fill no more than one window's memory."""
+    """All counts are cleared when the window ends, which bounds their memory."""
 
     def __init__(self, most: int, seconds: float, excess: str) -> None:
         self._most, self._seconds, self._excess = most, seconds, excess
@@ -69,7 +69,8 @@ class Throttle:
     def checking(self, connection: HTTPConnection, token: str) -> Iterator[None]:
         """Put it around the check of a token, which raises 401 or 404 if that opens nothing."""
         address = _address(connection)
-        # If a right guess still got in, the limit would stop nobody. Long tokens need no such stop.
+        # Past the limit, a short token is refused even if it is right, or guessing could go on.
+        # Long tokens cannot be guessed.
         if self._is_open_to_others and len(token) < SAFE_LENGTH:
             self._wrong_tokens.check(address)
         try:

@@ -18,7 +18,7 @@ def new_token() -> str:
 
 
 def seat_token(key: str, meeting_id: str, name: str) -> str:
-    """Whoever holds the key can ask again, so a reply that is lost locks nobody out."""
+    """Derived from the browser's key, so a retry after a lost reply gets the same token."""
     seat = f"{meeting_id} {name.casefold()}"
     return hmac.digest(key.encode(), seat.encode(), "sha256").hex()
 
@@ -39,7 +39,7 @@ def matches(given: str, token: str) -> bool:
 def admin_token(data: Path) -> str:
     """The one in the environment, or else one that is made once and kept in the data folder.
 
-    The first replaces the second for good, or a start without it would revive the old token.
+    Setting the variable deletes a different stored token, which a later start would revive.
     """
     file = data / "admin-token"
     try:

@@ -34,7 +34,7 @@ class Traffic:
         began = time.monotonic()
 
         def note(status: int) -> None:
-            # The path itself is the caller's text, and could make any number of series.
+            # The label is the route's name. Raw paths could make any number of metric series.
             route = getattr(scope.get("route"), "name", None) or "pages"
             _REQUESTS.labels(route, status).inc()
             _SECONDS.labels(route).observe(time.monotonic() - began)

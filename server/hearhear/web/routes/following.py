@@ -100,7 +100,7 @@ async def _watch(session: Session, seat: str | None, page: Page) -> None:
 
 
 async def _attend(session: Session, voter: str) -> None:
-    """Again and again, since a new room, or the close of an older connection, says otherwise."""
+    """Keeps marking a voter as present, since a restart or an older connection may undo that."""
     try:
         while True:
             await session.check_in(voter, "connected")

@@ -1,4 +1,4 @@
-"""What whoever runs the server watches it by."""
+"""The health check and the metrics."""
 
 import asyncio
 import os

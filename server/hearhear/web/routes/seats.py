@@ -1,4 +1,4 @@
-"""Joining the meeting that is running, and telling it things."""
+"""Joining the running meeting, and sending it commands."""
 
 import time
 from asyncio import to_thread
