@@ -146,7 +146,7 @@ def serve(
         print(f"hearhear is ready at {policy.url}")
         if policy.reach != "computer" and not policy.url.startswith("https:"):
             print("Other devices give no microphone over plain HTTP. Add --lan, or --cert.")
-        # What is not a terminal is probably a log.
+        # Output that is not a terminal is probably a log, which must hold no secret.
         if sys.stdout.isatty():
             print(f"Sign in: {policy.link('', token).url}", flush=True)
         else:
