@@ -112,7 +112,7 @@ class Feeder:
         return _read(NewSeat, seat).token
 
     async def _redial(self, name: str, token: str, tracks: dict[str, Packets]) -> None:
-        """As a page does, whenever the server says that it has lost them."""
+        """Reconnects, as a page does, whenever the server reports the connection lost."""
         lost = self._lost[name] = asyncio.Event()
         while await lost.wait():
             await asyncio.sleep(_REDIAL_SECONDS)
@@ -121,7 +121,7 @@ class Feeder:
                     await self._dial(name, token, tracks)
 
     async def _mute_when_done(self, name: str, token: str, tracks: dict[str, Packets]) -> None:
-        """Or the server would report that their sound has stopped."""
+        """Mutes at the recording's end, or the server would report that the sound has stopped."""
         await asyncio.sleep(tracks["audio"][-1][0] + _MUTE_SECONDS)
         devices = {"muted": True, "camera": "video" in tracks}
         await self._tell({"type": "devices", "speaker": name, **devices}, token)
