@@ -12,7 +12,7 @@ from hearhear.events import Label, Outcome, Tag
 Split = Literal["train", "dev", "test"]
 BACKCHANNEL = "backchannel"
 SHORT_SECONDS = 1.5
-"""A response this short can be told by its sound: "yeah", "no way", "I agree"."""
+"""A response this short can be recognised by its sound: "yeah", "no way", "I agree"."""
 
 
 class _Record(BaseModel):
@@ -71,7 +71,7 @@ class Response(_Record):
 
 
 Lines = tuple[int, ...]
-"""Places in the meeting's list of utterances, from 0."""
+"""Indices into the meeting's list of utterances, from 0."""
 
 
 class _Case(_Record):
@@ -106,7 +106,7 @@ class Labelling(_Record):
     key: Lines = ()
 
     def moved(self, places: Callable[[int], Iterable[int]]) -> "Labelling":
-        """The same labels, with each line replaced by its `places`."""
+        """The same labels, with each line's index replaced by those that `places` gives for it."""
 
         def move(lines: Lines) -> Lines:
             return tuple(sorted({place for line in lines for place in places(line)}))

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
 
 
 class UserError(Exception):
-    """Something a user can mend. The message names the thing at fault and what to do."""
+    """Something a user can fix. The message names the thing at fault and what to do."""
 
 
 def first_problem(error: "ValidationError") -> str:

@@ -14,7 +14,7 @@ Evidence = Literal["words", "audio", "gesture", "reaction", "confirmed"]
 SeatKind = Literal["person", "room", "call"]
 """One person, a microphone for the whole room, or the sound of a call held elsewhere."""
 Source = Literal["estimated", "own", "facilitator", "unrecorded"]
-"""Who says so. The first release did not record whether it was the person or the facilitator."""
+"""Who gave a stance. The first release did not record that, so its answers are `unrecorded`."""
 
 MOST_PEOPLE = 16  # at one time
 
@@ -228,7 +228,7 @@ class Item(BaseEvent):
 
 
 class Attendance(BaseEvent):
-    """The facilitator's list of those who have no `participant` event to show for them."""
+    """The facilitator's lists of who is present without a device, and who is absent."""
 
     type: Literal["attendance"] = "attendance"
     id: str = "attendance"
@@ -249,7 +249,7 @@ class Minutes(BaseEvent):
 class Prompt(BaseEvent):
     """A suggestion for the facilitator, about the statement with the same id.
 
-    It is worth showing from `start` until `end`. With no `kind`, it has been met.
+    It is worth showing from `start` until `end`. With no `kind`, it no longer applies.
     """
 
     type: Literal["prompt"] = "prompt"

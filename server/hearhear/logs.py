@@ -1,4 +1,4 @@
-"""The server's log: one JSON object a line, with nothing in it that anyone said or is called."""
+"""The server's log: one JSON object a line, with no speech and no names in it."""
 
 import logging
 import os
@@ -14,7 +14,7 @@ LEVEL_VARIABLE = "HEARHEAR_LOG_LEVEL"
 
 
 class _Discreet(JsonFormatter):
-    """An error's own words, or what a library puts in a message, may quote a meeting."""
+    """Leaves out exception messages and libraries' arguments, which may quote a meeting."""
 
     def format(self, record: logging.LogRecord) -> str:
         plain = logging.makeLogRecord(vars(record) | {"exc_text": None})
@@ -29,7 +29,7 @@ class _Discreet(JsonFormatter):
 
 
 def log_as_json() -> None:
-    """To stderr. Someone at a terminal is told only of trouble."""
+    """Logs to stderr. At a terminal, only warnings and errors are shown by default."""
     handler = logging.StreamHandler()
     names = {"levelname": "level", "name": "logger", "exc_info": "error"}
     fields = "%(levelname)s %(name)s %(message)s"
@@ -49,14 +49,14 @@ def _shown(value: object, *, is_own: bool) -> object:
 
 
 def _kind(error: BaseException) -> str:
-    """With the system's reason, or SQLite's, if it gave one."""
+    """The error's class name, with the operating system's or SQLite's reason if it has one."""
     driver = getattr(error, "orig", error)
     reason = getattr(driver, "strerror", None) or getattr(driver, "sqlite_errorname", None)
     return f"{type(error).__name__}: {reason}" if reason else type(error).__name__
 
 
 def _trace(error: BaseException | None, seen: set[int]) -> list[str]:
-    """Its kind and where it came through, then the same for what caused it."""
+    """The error's class and stack frames, followed by those of its causes."""
     if error is None or id(error) in seen:
         return []
     seen.add(id(error))

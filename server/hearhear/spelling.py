@@ -1,4 +1,4 @@
-"""Finds words in any script, and makes the ways of typing one compare equal."""
+"""Finds words in any script, and normalises text so that variant spellings compare equal."""
 
 import re
 import unicodedata
@@ -20,7 +20,7 @@ _PLAIN = str.maketrans("øØłŁđĐ\u0131\u2018\u2019\u02bc\u201c\u201d", "oOlL
 
 
 def unaccented(text: str) -> str:
-    """With straight quotes, and one character for each of the composed (NFC) text's."""
+    """Removes accents and straightens quotes. Offsets match those of the NFC form of the text."""
     composed = unicodedata.normalize("NFC", text)
     return composed if composed.isascii() else "".join(map(_base, composed)).translate(_PLAIN)
 
@@ -34,7 +34,7 @@ def letters(text: str) -> str:
 
 
 def as_a_word(text: str) -> str:
-    """A pattern. Don is not in "Don't", although he is in "Don's"."""
+    """A regular expression for the text as a whole word: "Don" matches "Don's" but not "Don't"."""
     word = re.escape(text)
     return word if UNSPACED.search(text) else rf"(?<!{_LETTER}){word}(?!{_LETTER}|'t\b)"
 

@@ -19,7 +19,7 @@ _COUNTS = *range(200), 1_000_000  # among them is one of each plural form of any
 
 
 class Translation:
-    """What it has no words for stays in English."""
+    """A message with no translation stays in English."""
 
     def __init__(self, language: str, catalog: Catalog) -> None:
         self.language = language
@@ -43,7 +43,7 @@ class Translation:
         return self.messages.get(english, english)
 
     def retold(self, sentence: str) -> str:
-        """One from an event, whose placeholders have been filled already."""
+        """Translates an English sentence from an event, whose placeholders are already filled."""
         for pattern, words in self.patterns:
             if match := re.match(pattern, sentence, re.DOTALL):
                 return words.format_map(match.groupdict())
@@ -51,7 +51,7 @@ class Translation:
 
     @cached_property
     def patterns(self) -> list[tuple[str, str]]:
-        """Each with its translation. Where two fit, the one with more fixed words is first."""
+        """A pattern for each `TOLD` sentence, with its translation, most specific first."""
         told = sorted(self._told, key=lambda english: -len(re.sub(r"\{\w+\}", "", english)))
         return [(_pattern(english), self.messages[english]) for english in told]
 
@@ -62,7 +62,7 @@ def languages() -> tuple[str, ...]:
 
 
 def translation(*wanted: str) -> Translation:
-    """The first that there is, where "pt" will do for "pt-BR", or else English."""
+    """The first wanted language that is available ("pt" will do for "pt-BR"), or else English."""
     known = {language.lower(): language for language in languages()}
     codes = (code for each in wanted for code in (each.lower(), each.lower().partition("-")[0]))
     return _load(next((known[code] for code in codes if code in known), ENGLISH))
