@@ -3,7 +3,7 @@
 const KEYS = { admin: "hearhear.admin", host: "hearhear.host" };
 const TAB_KEY = "hearhear.account";
 
-/** The one that opens most. */
+/** The stored token with the most access. */
 export function bestToken() {
   return localStorage.getItem(KEYS.admin) ?? localStorage.getItem(KEYS.host);
 }

@@ -38,7 +38,7 @@ export function ngettext(one, other, count, values) {
   return filled(forms[PLURAL.select(count)] ?? forms.other, { count, ...values });
 }
 
-/** Events and refusals are in English. One that is not known stays so. @param {string} sentence */
+/** Translates a sentence from the server, if it is known. @param {string} sentence */
 export function retold(sentence) {
   const known = sentence && PATTERNS.find(({ pattern }) => pattern.test(sentence));
   return known ? filled(known.words, known.pattern.exec(sentence)?.groups) : sentence;

@@ -1,5 +1,5 @@
-// Describes DOM, and updates it in place so that focus, selection and a click in progress survive.
-// Strings only ever become text nodes or attribute values: nothing here parses HTML.
+// A small virtual DOM. It updates in place, so that focus, selection and a click survive. Strings
+// only ever become text nodes or attribute values: nothing here parses HTML.
 
 /**
  * @typedef {Record<string, any>} Props `key` tells siblings apart, and `on…` are handlers.

@@ -1,4 +1,4 @@
-// How numbers and settings are put to people.
+// Formats numbers and settings for people to read.
 
 import { _, LANGUAGE } from "./language.js";
 import { UNKNOWN_SPEAKER } from "./meeting.js";
@@ -92,12 +92,12 @@ export function joined(parts) {
   return text;
 }
 
-/** In Latin letters. @param {string} text */
+/** The text's width, counted in Latin letters. @param {string} text */
 export function widthOf(text) {
   return text.length + [...text].filter((letter) => WIDE.test(letter)).length;
 }
 
-/** Events have the two that are no person in English. @param {string} speaker */
+/** Translates "Facilitator" and "Unknown speaker". @param {string} speaker */
 export function speakerName(speaker) {
   if (speaker === UNKNOWN_SPEAKER) return _("Unknown speaker");
   return speaker === "Facilitator" ? _("Facilitator") : speaker;

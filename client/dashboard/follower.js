@@ -136,7 +136,8 @@ export class Follower {
    * @param {Shown} shown
    */
   async #check(shown) {
-    if (!shown.info.terms.retention_days) return; // it went as it ended, and only this page is left
+    // It was erased as it ended, and only this page has it.
+    if (!shown.info.terms.retention_days) return;
     try {
       const info = await this.api.request("GET", `/meetings/${shown.info.id}`);
       if (info.people < shown.info.people) location.reload();

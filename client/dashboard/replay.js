@@ -22,7 +22,7 @@ export class Replay {
   /** @type {Fetched<Rewinder>} */ #rewinder;
   #fetch;
 
-  /** The moments are many, so they wait until they are wanted. @param {Board} board */
+  /** Playback's events are many, so they are fetched on demand. @param {Board} board */
   constructor({ api, info, repaint }) {
     const path = `/meetings/${info.id}/playback`;
     this.#rewinder = new Fetched(repaint);

@@ -25,7 +25,7 @@ export const SHAPES = {
 };
 
 /**
- * In order of time. Hours of answers would hide each other, so then only key lines have theirs.
+ * In order of time. Where there is no room for all, only answers to key lines are marked.
  * @param {Board} board @param {boolean} hasRoom
  */
 export function findMarks({ meeting, now }, hasRoom) {

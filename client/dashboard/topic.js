@@ -1,4 +1,4 @@
-// The current topic and its items. Earlier topics lie above it, like minutes that write themselves.
+// The current topic and its items, below the earlier topics.
 
 import { _ } from "../core/language.js";
 import { byId, h } from "../core/view.js";

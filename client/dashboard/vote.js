@@ -21,7 +21,7 @@ export function votePanel({ openVote: vote, isLive, people, tell }) {
   if (!vote) return null;
   const close = async () => (await tell({ type: "pin", statement: null })) && settleVote(vote.id);
   const waiting = vote.unanswered.map((name) => {
-    // Silence means nothing from someone who is cut off.
+    // Show why someone who has not voted may be unable to.
     const { obstacle } = people.find((person) => person.name === name) ?? {};
     const why = obstacle && h("small", {}, `(${obstacle})`);
     return h("span", { class: "mark silent", key: name }, h("bdi", {}, name), why);

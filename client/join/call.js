@@ -33,7 +33,7 @@ export class Call {
       if (track.kind === "video") this.stream.addTrack(track);
       else this.#speaker.srcObject = new MediaStream([track]);
     };
-    // A late receipt would be an untrue one, so none is sent again.
+    // A late "I hear you" could be untrue by then, so none is retransmitted.
     const unreliable = { negotiated: true, id: 0, ordered: false, maxRetransmits: 0 };
     this.#receipts = this.peer.createDataChannel("receipts", unreliable);
     this.#receipts.onmessage = ({ data }) => this.#note(JSON.parse(data));

@@ -21,7 +21,7 @@ export class Devices extends EventTarget {
   lastCamera = "";
   muted = false;
   /** @type {SeatKind} */ kind = "person";
-  /** Their microphone went, so they were muted: the one in its place may hear the whole room. */
+  /** Whether an unplugged microphone muted them. Its fallback may hear the whole room. */
   wasUnplugged = false;
   #plugged = "";
   /** @type {AnalyserNode | undefined} */ #analyser;
@@ -42,7 +42,7 @@ export class Devices extends EventTarget {
     };
     navigator.mediaDevices?.addEventListener("devicechange", async () => {
       await this.#list();
-      // Some systems end no track, and move it to another microphone without a word.
+      // Some systems silently switch the track to another microphone, instead of ending it.
       if (this.microphone && this.#plugged && this.#identity !== this.#plugged) this.#unplugged();
     });
   }

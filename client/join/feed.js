@@ -7,7 +7,7 @@ import { RETRY_MS, Refusal, refusalOf, reportVisibility, sleep } from "../core/a
 
 /** @typedef {(api: Api, hear: (text: string) => void, signal: AbortSignal) => Promise<void>} Carrier */
 
-const SILENT_MS = 4000; // a new connection is quicker than waiting for TCP to mend the old one
+const SILENT_MS = 4000; // reconnecting is quicker than waiting for TCP to recover
 const MOST_SILENT_MS = 10_000;
 
 /**
@@ -37,7 +37,7 @@ export async function follow(api, listener, signal) {
     } catch (error) {
       if (error instanceof Refusal && error.reason) throw error;
     }
-    // A server that is slow to answer a full room must not be asked afresh for ever.
+    // The timeout is reset only after a success, so a slow server is not retried for ever.
     if (hasWorked) patience = SILENT_MS;
     else if (attempt.signal.aborted && carrier === stream)
       patience = Math.min(patience + RETRY_MS, MOST_SILENT_MS);

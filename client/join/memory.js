@@ -15,7 +15,7 @@ export class Memory {
     this.#room = room;
   }
 
-  /** It is stored before it is first sent, so a reply that is lost takes nothing with it. */
+  /** It is stored before it is first sent, so a lost reply does not lose the seat. */
   get key() {
     const entry = `hearhear.key ${this.#room}`;
     const fresh = crypto.getRandomValues(new Uint32Array(6)).join("-").padEnd(24, "-");

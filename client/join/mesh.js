@@ -28,7 +28,7 @@ export class Mesh {
     return !this.#hasJoined;
   }
 
-  /** All of it that is drawn. */
+  /** The state that affects the page, for telling whether to repaint. */
   outline() {
     const calls = [...this.calls.values()];
     return calls.map((c) => [c.id, c.peer.connectionState, c.hasCamera, c.isMuted, c.isHeldBack]);
@@ -60,7 +60,7 @@ export class Mesh {
       },
     };
     signal.addEventListener("abort", () => this.#hangUpAll());
-    // Whether the visit is over is for the events to say.
+    // Only the events feed ends the visit, so this keeps reconnecting.
     while (!signal.aborted) {
       await api.listen("/peers", listener, signal).catch(() => {});
       await sleep(RETRY_MS);

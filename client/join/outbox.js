@@ -1,5 +1,5 @@
-// What the person has asked for and the server has not yet taken. It is sent until it has, one
-// request at a time, so that no cut loses a vote or an Unmute. It does no I/O and reads no clock.
+// The commands that the server has not yet acknowledged. They are retried one at a time, so that no
+// outage loses a vote or an Unmute. It does no I/O and reads no clock.
 
 /** @import { Meeting } from "../core/meeting.js" */
 /** @import * as T from "../core/types.js" */
@@ -43,8 +43,8 @@ export class Outbox {
   }
 
   /**
-   * The command to send now, if any. Ask only while in touch with the server, since a request
-   * made in a cut can arrive long after a later one.
+   * The command to send now, if any. Call it only while the server is reachable, since a request
+   * made during an outage can arrive long after a later one.
    * @param {Meeting} meeting @param {{muted: boolean, hasCamera: boolean}} devices
    * @param {number} now @returns {T.Command | null}
    */

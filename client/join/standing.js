@@ -41,12 +41,12 @@ import { Meeting } from "../core/meeting.js";
 // Each allows for some delay, and keeps the page within 3 s of the truth.
 const TRUSTED_MS = 2400; // pulses come every second or sooner, and reports every 1.5 s
 const RECEIPT_TRUSTED_MS = 2000;
-const FRESH_MS = 750; // the server takes 2 s to miss sound, so only so new a pulse vouches for it
+const FRESH_MS = 750; // the server notices silence after 2 s, so an older pulse proves nothing
 
 const NOTICED_MS = 2000; // how long a loss has gone on by the time that it is known
 const LEAST_TOLD_MS = 1000;
 const ARRIVING_MS = 3000;
-const REDIAL_MS = 1000; // after a short cut, the old line mends within this
+const REDIAL_MS = 1000; // after a short outage, the old connection recovers within this
 
 export class Standing {
   meeting = new Meeting();
@@ -71,7 +71,7 @@ export class Standing {
     return this.meeting.seat.get(this.#seat.name);
   }
 
-  /** Each connection tells everything afresh, because a server that restarted may have less. */
+  /** Each connection sends all events again, since a restarted server may have fewer. */
   connect() {
     this.#arriving = new Meeting();
   }
@@ -96,7 +96,7 @@ export class Standing {
   }
 
   /**
-   * A room whose process died hangs up on nobody, and browsers take many seconds to notice.
+   * A room whose process died closes no connection, and browsers take many seconds to notice.
    * @param {Senses} senses @param {number} now
    */
   shouldRedial({ line, hasMicrophone }, now) {

@@ -1,4 +1,4 @@
-// Sends the person's microphone and camera to the server, and dials again whenever that stops.
+// Sends the person's microphone and camera to the server, and reconnects whenever that stops.
 
 import { RETRY_MS, Refusal, sleep } from "../core/api.js";
 
@@ -71,7 +71,10 @@ export class Uplink {
     this.#attach();
   }
 
-  /** A line that is merely disconnected is kept, as it mends when the network does. @param {RTCPeerConnection} peer */
+  /**
+   * A connection that is only "disconnected" is kept, since it recovers with the network.
+   * @param {RTCPeerConnection} peer
+   */
   async #watch(peer) {
     const [sender] = peer.getSenders();
     const upAt = performance.now();
@@ -87,7 +90,7 @@ export class Uplink {
         sent = { packets: own?.packetsSent ?? 0, at: now };
       const isStalled = now - sent.at > STALLED_MS || Boolean(this.#source?.muted);
       const reportedAt = own && report ? now - (own.timestamp - report.timestamp) : NEVER;
-      // It is not called up until it is known whether it carries sound.
+      // It counts as up only once we know whether it carries sound.
       if (sent.packets || isStalled) this.line = { phase: "up", upAt, isStalled, reportedAt };
       await sleep(CHECK_MS);
     }

@@ -1,4 +1,4 @@
-// A stance's direction is its shape, and its certainty is its outline, so colour is never alone.
+// A mark's shape shows the side and its outline the certainty, so nothing depends on colour alone.
 
 import { _, pgettext } from "../core/language.js";
 import { h } from "../core/view.js";
