@@ -168,7 +168,7 @@ class _Reader:
     def _replies(self) -> Iterator[Response]:
         name = f"dialogueActs/{self._id}.adjacency-pairs.xml"
         for statement, response, label in self._relations(name):
-            # In this layer any plain answer counts as positive.
+            # AMI's adjacency pairs label any plain answer as positive.
             if statement.act == "question" or (label == "support" and response.act != "assess"):
                 label = "neutral"
             yield Response(statement=_span(statement), response=_span(response), label=label)

@@ -85,7 +85,7 @@ class Finder:
 
 
 def with_utterances(meeting: Meeting, utterances: Sequence[Utterance]) -> Meeting:
-    """The meeting in another cut. Its labellings follow their words."""
+    """The meeting with other utterance boundaries. Its labels follow their words."""
     finder = Finder(utterances)
 
     def places(line: int) -> list[int]:

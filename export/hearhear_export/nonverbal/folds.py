@@ -1,4 +1,4 @@
-"""Everything that the paper's recipe learns, learnt from some rows of a sheet and no others."""
+"""One cross-validation fold of the forest recipe, fitted on its training rows alone."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ _SMALLEST_LEAF = 5
 
 @dataclass(frozen=True)
 class Fold:
-    """Its columns cover the whole sheet, but only the `training` rows shaped them."""
+    """It has features for every row, but only the `training` rows were used to choose them."""
 
     training: Flags
     moving_speed: float | None
@@ -52,7 +52,7 @@ class Fold:
         return np.stack([self.columns[name][rows] for name in names], axis=1)
 
     def forest(self, names: Collection[str], important: Flags) -> RandomForestClassifier:
-        """Grown on as many important utterances as others."""
+        """Trained on equal numbers of important and other utterances."""
         dice = np.random.default_rng(0)
         sides = [np.flatnonzero(self.training & side) for side in (important, ~important)]
         count = min(map(len, sides))

@@ -15,7 +15,7 @@ _MIXTURE_SAMPLES = 50_000
 
 
 def moving_speed(speeds: NDArray[np.float32]) -> float | None:
-    """Where the faster of two Gaussians takes over from the slower. None with too little seen."""
+    """The boundary between two Gaussians fitted to the speeds. None with too few samples."""
     seen = speeds[np.isfinite(speeds)].astype(float)
     seen = seen[:: len(seen) // _MIXTURE_SAMPLES + 1]
     if len(np.unique(seen)) < 2:

@@ -51,7 +51,7 @@ def observe(
 
 
 class _Reader(Generic[Reading]):
-    """Stands where a bundle would."""
+    """A stand-in classifier, which collects features in place of predicting."""
 
     def __init__(self, read: Callable[[ContextWindow], Reading], hindsight: bool) -> None:
         self._read = read

@@ -14,7 +14,7 @@ from hearhear_export.scoring.outcomes import Table, block
 
 
 def commonness(meeting: Meeting, voiced: Sequence[int]) -> NDArray[np.float32]:
-    """How many short utterances each voiced one stands for, where only a sample has audio."""
+    """A sampling weight for each utterance with audio, where only some short ones have any."""
     finder = Finder(meeting.utterances)
     labelled = {index for pair in meeting.responses for index in finder.covered(pair.response)}
     short = {

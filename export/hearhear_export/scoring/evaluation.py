@@ -116,7 +116,7 @@ class _Trial:
             for speech in speeches:
                 timeline.update(speech)
             for statement, response, label in pairs:
-                # An old turn has given up its recordings, so each is told again.
+                # The timeline drops old turns' audio and video, so each is added again.
                 window = timeline.window(timeline.update(response))
                 chance = self.bundle.predict_pair(window, timeline.update(statement)).p_support
                 place = block(meeting, response.start)

@@ -51,7 +51,7 @@ class _Row(NamedTuple):
     block: str
     kind: str
     role: str
-    """A finding is `found` and a labelled case `due`. `hit` says whether it met the other."""
+    """`found` for a prediction and `due` for a label. `hit` says whether the two matched."""
     hit: bool
     firm: bool = False
     detail: bool = False

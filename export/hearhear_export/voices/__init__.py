@@ -1,1 +1,1 @@
-"""Gives transcripts synthetic voices, for corpora whose audio is not at hand."""
+"""Gives transcripts synthetic voices, for corpora that have no audio."""

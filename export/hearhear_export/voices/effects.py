@@ -1,4 +1,4 @@
-"""What a throat, a room and a network do to a clean voice."""
+"""Audio augmentation: pitch and pace, room acoustics, and Opus with packet loss."""
 
 import io
 from pathlib import Path
