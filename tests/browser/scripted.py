@@ -23,7 +23,7 @@ def answered(start, speaker, text, label, to, firm=True):
 
 
 def chatter(start, speaker, other, turns=12):
-    """Enough talk of no account to part two items, and to leave room for key lines."""
+    """Enough filler talk to separate two items, and to leave room for key lines."""
     for turn in range(turns):
         text = "Last year the hall was open from the morning, and most people came in by the side."
         yield from said(start + 8 * turn, (speaker, other)[turn % 2], text)

@@ -1,4 +1,4 @@
-"""Key means few."""
+"""Only a small share of a meeting's lines is key."""
 
 import random
 

@@ -1,4 +1,4 @@
-"""The live pipeline's own ways: partial captions, shedding, and outliving a fault."""
+"""What only the live pipeline does: partial captions, shedding, and surviving a fault."""
 
 import re
 from dataclasses import replace

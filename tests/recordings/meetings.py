@@ -12,7 +12,7 @@ from tests.web.servers import ADMIN, eventually
 
 
 def clock_picture(time):
-    """Its red tells the time."""
+    """A picture whose red channel encodes the time."""
     return np.full((48, 64, 3), (12 * time, 0, 90), np.uint8)
 
 

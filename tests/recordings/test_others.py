@@ -1,4 +1,4 @@
-"""Where one person's traces lie in what is not theirs."""
+"""One person's traces in other people's data."""
 
 import numpy as np
 import pytest

@@ -1,4 +1,4 @@
-"""More work than the machine can do: what is refused, and what is said of what is lost."""
+"""Overload: what is refused, and how lost work is reported."""
 
 import time
 from concurrent.futures import ThreadPoolExecutor

@@ -1,4 +1,4 @@
-"""How long meetings are kept, whatever a later start of the server leaves unsaid."""
+"""How long meetings are kept, even if a later start of the server omits its options."""
 
 import json
 import logging

@@ -35,7 +35,7 @@ def api(models, tmp_path_factory):
 
 
 def real_things(server, route):
-    """Made-up ids would all be turned away at the door, so most requests get these instead."""
+    """Made-up ids would all be refused before the route ran, so most requests get real ones."""
     room = server.room()
     ids = {"room_id": room.hosted["id"], "ending": "md"}
     tokens = {"admin": ADMIN, "invitee": room.invite}

@@ -1,4 +1,4 @@
-"""Taking a seat, voting from one, and knowing the truth about it."""
+"""Taking a seat, voting from one, and what a seat is told about its own state."""
 
 import asyncio
 import json
