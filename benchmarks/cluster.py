@@ -197,9 +197,9 @@ def front(rooms: int = 50, seconds: int = 20, sample_seconds: int = 40) -> None:
     print(f"a room of four: {pace:.1f} events a second")
 
     class EchoingWorker(Worker):
-        async def load(self, _: ModelChoice) -> str:
+        async def load(self, _: ModelChoice) -> tuple[str, int]:
             self._backend = _Echo(batches)
-            return "none"
+            return "none", rooms
 
     async def measure(data: Path) -> None:
         token, listener, catalogue = secrets.token_hex(), listen("127.0.0.1", 0), Catalogue(data)
@@ -229,7 +229,7 @@ def front(rooms: int = 50, seconds: int = 20, sample_seconds: int = 40) -> None:
 
     with (
         tempfile.TemporaryDirectory() as data,
-        patch.multiple(backend, Worker=EchoingWorker, ROOMS=rooms),
+        patch.object(backend, "Worker", EchoingWorker),
     ):
         asyncio.run(measure(Path(data)))
 

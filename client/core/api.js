@@ -89,14 +89,15 @@ export class Api {
 
   /**
    * `fetch` does not tell how much it has sent.
-   * @param {string} path @param {Blob} file @param {AbortSignal} signal
+   * @param {string} path @param {string} name @param {Blob} file @param {AbortSignal} signal
    * @param {(bytes: number) => void} onProgress
    */
-  async upload(path, file, signal, onProgress) {
+  async upload(path, name, file, signal, onProgress) {
     signal.throwIfAborted();
     const request = new XMLHttpRequest();
     request.open("PUT", this.base + path);
     request.setRequestHeader("Authorization", `Bearer ${this.token}`);
+    request.setRequestHeader("Hearhear-Name", encodeURIComponent(name));
     request.responseType = "json";
     request.upload.onprogress = ({ loaded }) => onProgress(loaded);
     signal.addEventListener("abort", () => request.abort());

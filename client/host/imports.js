@@ -150,8 +150,7 @@ async function send(files, room, desk) {
   try {
     for (const { name, file } of files) {
       const before = upload.sent;
-      const url = `${path}/files?name=${encodeURIComponent(name)}`;
-      await desk.api.upload(url, file, upload.stop.signal, (bytes) => {
+      await desk.api.upload(`${path}/files`, name, file, upload.stop.signal, (bytes) => {
         upload.sent = before + bytes / size;
       });
     }

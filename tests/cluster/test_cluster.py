@@ -112,8 +112,8 @@ def test_rooms_agree_with_one_process_and_outlive_their_actor(cluster, models, t
 @needs("ip")
 def test_a_room_is_refused_when_every_place_is_taken(cluster):
     server = cluster.server
-    eventually(lambda: count(server, "hearhear_room_places") == 6)  # with the dead one replaced
-    *rooms, late = (server.room() for _ in range(7))
+    eventually(lambda: count(server, "hearhear_workers") == 2)  # with the dead one replaced
+    *rooms, late = (server.room() for _ in range(int(count(server, "hearhear_room_places")) + 1))
     for room in rooms:
         room.seat("Ana")
     refusal = late.ask_for_seat("Ana")

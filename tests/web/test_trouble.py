@@ -44,9 +44,21 @@ NETWORKS = {
     "a burst lost": lambda time, luck: None if within(time, 2) else 0,
     "jitter": lambda time, luck: 0.2 * luck,
     "quiet": lambda time, luck: None if within(time, 20) else 0,
-    "stalled": lambda time, luck: STALL * (time > TROUBLE_ENDS - STALL - 1),
+    "stalled": lambda time, luck: 0,
     "drifting": lambda time, luck: 0.001 * time,
 }
+
+
+class StallingTrack(PacketTrack):
+    """Its clock stops for a while, and is that much behind from then on."""
+
+    async def recv(self):
+        packet, resumes = await super().recv(), TROUBLE_ENDS - 1
+        while resumes - STALL < packet.pts * packet.time_base <= resumes:
+            packet = await super().recv()
+        if packet.pts * packet.time_base > resumes:
+            packet.pts -= round(STALL / packet.time_base)
+        return packet
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -66,11 +78,10 @@ def playing(tmp_path_factory):
         }
         for network, fate in NETWORKS.items():
             for name, packets in sound.items():
-                if network == "stalled":  # its clock stops for that long, so it has less to send
-                    packets = [(due - STALL, data) for due, data in packets if due > STALL]
                 luck = random.Random(name).random
                 links.append(Link(lambda fate=fate, luck=luck: fate(playhead.time, luck())))
-                track = PacketTrack("audio", packets, playhead)
+                kind = StallingTrack if network == "stalled" else PacketTrack
+                track = kind("audio", packets, playhead)
                 guest(rooms[network], name).connect(link=links[-1], tracks=[track])
 
         async def start():

@@ -16,7 +16,7 @@ _CORES_FOR_EACH_TRIAL_SECOND = 4.5
 _MOST_CORES = 3  # one thread receives for all rooms, and does about a third of their work
 
 
-def rooms_carried(models: Models) -> int:
+def rooms_carried(models: Models, cores: int | None = None) -> int:
     """From how long the warm recogniser takes here.
 
     Load cannot tell: rooms that open together have cost nothing yet, and nor has one that waits.
@@ -25,4 +25,4 @@ def rooms_carried(models: Models) -> int:
     began = time.thread_time()
     models.recogniser.read(silence)
     room_cores = max(time.thread_time() - began, 0.01) * _CORES_FOR_EACH_TRIAL_SECOND
-    return max(int(MOST_LOAD * min(usable_cores(), _MOST_CORES) / room_cores), 1)
+    return max(int(MOST_LOAD * min(cores or usable_cores(), _MOST_CORES) / room_cores), 1)

@@ -17,7 +17,6 @@ from hearhear.rooms.cluster.remote import RemoteRoom, RemoteWorker
 from hearhear.rooms.cluster.worker import (
     CORES,
     MEMORY_BYTES,
-    ROOMS,
     ModelChoice,
     Report,
     Worker,
@@ -47,9 +46,8 @@ class Cluster:
 
     async def open(self, setup: Setup) -> RemoteRoom:
         """A meeting that has begun is better slow than stopped, so it may overfill a worker."""
-        most = 2 * ROOMS if setup.earlier else ROOMS
-        for worker in sorted(self._workers, key=lambda each: each.rooms):
-            if worker.rooms < most:
+        for worker in sorted(self._workers, key=lambda each: each.rooms / each.places):
+            if worker.rooms < worker.places * (2 if setup.earlier else 1):
                 with suppress(FullError, UnavailableError):
                     return await worker.open(setup)
         raise FullError("The server has no capacity for another meeting. Try later.")
@@ -58,7 +56,7 @@ class Cluster:
     async def staffed(self) -> AsyncIterator[None]:
         """It is entered once a worker is warm."""
         _WORKERS.set_function(lambda: len(self._workers))
-        _PLACES.set_function(lambda: len(self._workers) * ROOMS)
+        _PLACES.set_function(lambda: sum(worker.places for worker in self._workers))
         hiring = asyncio.create_task(self._hire())
         try:
             with gauges.merged(lambda: {each.name: each.metrics for each in list(self._workers)}):
@@ -83,7 +81,7 @@ class Cluster:
 
     async def _employ(self, worker: RemoteWorker) -> None:
         try:
-            worker.device = await worker.ask("load", self._choice)
+            worker.device, worker.places = await worker.ask("load", self._choice)
         except (UserError, UnavailableError) as error:
             log.error("A worker could not load the models: %s", error, exc_info=error.__cause__)
             self._settle(UserError(str(error) or "A worker could not load the models."))
@@ -113,9 +111,9 @@ class Cluster:
 def check_cluster(host: str, port: int, cores: int | None) -> str:
     """What `start_cluster` would find, without starting anything."""
     node.check_address(host, port)
-    places = cores_to_lend(cores) // CORES * ROOMS
+    actors = cores_to_lend(cores) // CORES
     return (
-        f"Ray {ray.__version__} can listen on {host}:{port}. This machine holds {places} rooms. "
+        f"Ray {ray.__version__} can listen on {host}:{port}. Actors on this machine: {actors}. "
         "The other checks are of this machine alone, so run them on each worker too."
     )
 

@@ -25,7 +25,7 @@ class RemoteWorker:
         self._calls: set[asyncio.Future[Any]] = set()
         self.name = name
         self.device = ""
-        self.rooms = 0
+        self.rooms = self.places = 0
         self.metrics: list[Metric] = []
 
     async def ask(self, method: str, *arguments: Any) -> Any:

@@ -18,6 +18,7 @@ from hearhear.memory import trim_for_ever
 from hearhear.models.device import DeviceChoice
 from hearhear.pipeline import Models
 from hearhear.pipeline.workers import Workers, usable_cores
+from hearhear.rooms.admission import rooms_carried
 from hearhear.rooms.backend import Setup, UnavailableError
 from hearhear.rooms.cluster.gauges import own_metrics
 from hearhear.rooms.local import LocalBackend
@@ -27,8 +28,8 @@ from hearhear.rtc.ice import MediaNetwork
 log = logging.getLogger(__name__)
 
 CORES = 2  # with one, a short response would wait for someone's monologue
-ROOMS = 3  # of four people with cameras, on those cores
-MEMORY_BYTES = 10**9
+MOST_ROOMS = 3  # of four people with cameras, on those cores. A slow machine takes fewer
+MEMORY_BYTES = 15 * 10**8  # half for the English models, and half for rooms or another language
 
 _NETWORK_VARIABLE = "HEARHEAR_WORKER_NETWORK"
 _NETWORK = TypeAdapter(tuple[str, tuple[int, int] | None, str | None])
@@ -95,11 +96,13 @@ class Worker:
         assert isinstance(handler, logging.StreamHandler)
         handler.setStream(self._log)
 
-    async def load(self, choice: ModelChoice) -> str:
-        """Gives the device that the models run on."""
-        self._backend = LocalBackend(await asyncio.to_thread(_load, choice), ROOMS)
+    async def load(self, choice: ModelChoice) -> tuple[str, int]:
+        """Gives the device that the models run on, and how many rooms they keep up with here."""
+        models = await asyncio.to_thread(_load, choice)
+        places = min(await asyncio.to_thread(rooms_carried, models, CORES), MOST_ROOMS)
+        self._backend = LocalBackend(models, places)
         self._trimmer = asyncio.create_task(trim_for_ever())
-        return self._backend.device
+        return self._backend.device, places
 
     async def report(self) -> Report:
         lines = self._log.getvalue()

@@ -7,8 +7,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Annotated, BinaryIO
+from urllib.parse import unquote
 
-from fastapi import APIRouter, Depends, HTTPException, Query, Request
+from fastapi import APIRouter, Depends, Header, HTTPException, Query, Request
 from fastapi.routing import APIRoute
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import ClientDisconnect
@@ -69,9 +70,16 @@ async def begin_import(new: NewImport, visitor: RoomHost, server: Server) -> Job
 
 
 async def send_file(
-    job: OwnJob, name: Annotated[str, Query(max_length=1000)], request: Request
+    job: OwnJob,
+    request: Request,
+    name: Annotated[str, Query(max_length=1000)] = "",
+    hearhear_name: Annotated[str, Header(max_length=3000)] = "",
 ) -> None:
-    """The body is the file. `name` is its path within the folder that is imported."""
+    """The body is the file. `name` is its path within the folder that is imported.
+
+    That is often a person's name. Percent-encoded in `Hearhear-Name`, it reaches no proxy's log.
+    """
+    name = name or unquote(hearhear_name)
     _check_uploading(job)
     path, job.files = _place(job, name), job.files + 1
     if job.files > MOST_FILES:
