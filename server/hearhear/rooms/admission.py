@@ -17,9 +17,9 @@ _MOST_CORES = 3  # one thread receives for all rooms, and does about a third of 
 
 
 def rooms_carried(models: Models, cores: int | None = None) -> int:
-    """From how long the warm recogniser takes here.
+    """Estimates the capacity by timing the warm recogniser.
 
-    Load cannot tell: rooms that open together have cost nothing yet, and nor has one that waits.
+    The current load would not do: rooms that have just opened, or are quiet, cost nothing yet.
     """
     silence = Request(np.zeros(_TRIAL_SECONDS * SAMPLE_RATE, np.float32))
     began = time.thread_time()

@@ -45,7 +45,7 @@ class Cluster:
         return ", ".join(sorted({worker.device for worker in self._workers}))
 
     async def open(self, setup: Setup) -> RemoteRoom:
-        """A meeting that has begun is better slow than stopped, so it may overfill a worker."""
+        """A meeting that has begun may overfill a worker, since slow is better than stopped."""
         for worker in sorted(self._workers, key=lambda each: each.rooms / each.places):
             if worker.rooms < worker.places * (2 if setup.earlier else 1):
                 with suppress(FullError, UnavailableError):
@@ -54,7 +54,7 @@ class Cluster:
 
     @asynccontextmanager
     async def staffed(self) -> AsyncIterator[None]:
-        """It is entered once a worker is warm."""
+        """Keeps workers running. The context is entered once one has loaded its models."""
         _WORKERS.set_function(lambda: len(self._workers))
         _PLACES.set_function(lambda: sum(worker.places for worker in self._workers))
         hiring = asyncio.create_task(self._hire())
@@ -69,7 +69,7 @@ class Cluster:
                 await hiring
 
     async def _hire(self) -> None:
-        """One request always waits with Ray, which grants it whenever cores come free or join."""
+        """Keeps one actor request pending, which Ray grants when cores come free or join."""
         actors = ray.remote(num_cpus=CORES, memory=MEMORY_BYTES)(Worker)
         async with asyncio.TaskGroup() as tasks:
             for number in count(1):
@@ -122,7 +122,7 @@ def check_cluster(host: str, port: int, cores: int | None) -> str:
 async def start_cluster(
     host: str, port: int, token: str, cores: int | None, choice: ModelChoice
 ) -> AsyncIterator[Cluster]:
-    """With this machine as Ray's head."""
+    """Starts the cluster, with this machine as Ray's head node."""
     with (
         node.head(host, port, token, cores_to_lend(cores)) as head,
         ray.init(head.address, _node_ip_address=host, log_to_driver=False, configure_logging=False),

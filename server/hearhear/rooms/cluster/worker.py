@@ -66,7 +66,7 @@ def cores_to_lend(asked: int | None) -> int:
 
 
 def receive_media_on(network: MediaNetwork) -> None:
-    """For the actors that this process's node starts. Any others do as the server does."""
+    """Sets the media network for this node's actors. Other actors use the server's."""
     ports = (network.ports.start, network.ports.stop) if network.ports else None
     settings = network.host, ports, network.public_address
     os.environ[_NETWORK_VARIABLE] = _NETWORK.dump_json(settings).decode()
@@ -121,7 +121,7 @@ class Worker:
         return await getattr(self._rooms[number].room, method)(*arguments)
 
     async def news(self, number: int) -> list[Observed] | bool:
-        """The facts since it was last asked, or at last whether the meeting has ended."""
+        """The room's new facts or, once it has stopped, whether the meeting has ended."""
         hosted = self._rooms[number]
         batches = [await hosted.batches.get()]
         batches += (hosted.batches.get_nowait() for _ in range(hosted.batches.qsize()))
