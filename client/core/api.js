@@ -12,7 +12,7 @@ const TOO_MANY = 429;
 /** The server answered, and said no. Trying again would not help. */
 export class Refusal extends Error {
   status = 0;
-  /** For the few that a page must tell apart: see docs/api.md. */
+  /** The `Hearhear-Reason` header, if any: see docs/api.md. */
   reason = "";
 }
 
@@ -37,7 +37,7 @@ export function sleep(ms) {
 }
 
 /**
- * Waits for a server that is away.
+ * Retries a request while the server is unreachable.
  * @template Answer @param {() => Promise<Answer>} request @param {() => void} [onAway]
  */
 export async function patiently(request, onAway) {
@@ -88,7 +88,7 @@ export class Api {
   }
 
   /**
-   * `fetch` does not tell how much it has sent.
+   * It uses XMLHttpRequest, because `fetch` reports no upload progress.
    * @param {string} path @param {string} name @param {Blob} file @param {AbortSignal} signal
    * @param {(bytes: number) => void} onProgress
    */
