@@ -16,8 +16,6 @@ Precision = Literal["fp16", "int8 blocks", "int8 rows"]
 """In int8 each row has a scale of its own, so that it does not depend on the rows beside it.
 
 A scale for each block of a row also tolerates outliers, but takes twice the time on many rows.
-
-A scale for each block of a row also tolerates outliers, but takes twice the time on many rows.
 """
 
 _CONTRIB = "com.microsoft"
