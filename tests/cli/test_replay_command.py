@@ -6,6 +6,8 @@ import sys
 import pytest
 
 from benchmarks import scoring
+from hearhear.cli import checkup
+from hearhear.cli.replay import replay as replay_command
 from hearhear.pipeline import Models
 from hearhear.sources.replay import replay
 from tests.scenes import (
@@ -62,6 +64,16 @@ def test_events_are_never_written_over_a_recording(meeting):
     before = (meeting / "Ana.wav").read_bytes()
     assert_refused(hearhear("replay", meeting, "--events", meeting / "Ana.wav"), "Ana.wav")
     assert (meeting / "Ana.wav").read_bytes() == before
+
+
+def test_an_install_without_the_voice_encoder_says_how_to_add_it(meeting, monkeypatch, capsys):
+    advice = "pip install --no-deps resemblyzer"
+    assert advice not in checkup.models(None, "en", None, "cpu")
+
+    monkeypatch.setattr("hearhear.pipeline.models.is_installed", lambda: False)
+    assert advice in checkup.models(None, "en", None, "cpu")
+    replay_command(meeting / "Ben.wav")
+    assert advice in capsys.readouterr().err
 
 
 def test_an_empty_or_missing_folder_is_named(tmp_path):

@@ -18,6 +18,7 @@ from hearhear.errors import UserError
 from hearhear.events import MOST_PEOPLE
 from hearhear.models.device import DeviceChoice, choose_device
 from hearhear.models.face import find_faces
+from hearhear.models.voices import NOT_INSTALLED
 from hearhear.pipeline import Models
 from hearhear.rtc.ice import MediaNetwork, resolve
 from hearhear.web.certificate import Certificate
@@ -30,7 +31,8 @@ _RENEWAL = timedelta(days=7)
 def models(bundle: Path | None, language: str, recogniser: str | None, on: DeviceChoice) -> str:
     loaded = Models.load(bundle, language, recogniser, on)
     loaded.warm_up()
-    return f"The bundle and the recogniser for {language} load and run."
+    finding = f"The bundle and the recogniser for {language} load and run."
+    return finding if loaded.voices else f"{finding} {NOT_INSTALLED}"
 
 
 def cameras() -> str:

@@ -55,6 +55,7 @@ def replay(
 ) -> None:
     """Analyse a recording, and print its minutes."""
     from hearhear.cli.summary import print_summary
+    from hearhear.models.voices import NOT_INSTALLED
     from hearhear.pipeline import Models
     from hearhear.report.coverage import notes
     from hearhear.report.exports import MEDIA_TYPES, export
@@ -89,6 +90,8 @@ def replay(
         models = Models.load(model, language, recogniser, device)
         if not recording.turns:
             print(models.device, file=sys.stderr)
+            if recording.mix and speakers != 1 and not models.voices:
+                print(f"Note: {NOT_INSTALLED}", file=sys.stderr)
         indicators = models.bundle.indicators(language)
         for note in _missing(indicators):
             print(f"Note: In the language {language!r}, {note}.", file=sys.stderr)

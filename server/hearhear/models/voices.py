@@ -18,6 +18,10 @@ SEGMENTATION = "onnx-community/pyannote-segmentation-3.0"
 STEP_SECONDS = 270 / SAMPLE_RATE
 NOBODY, OVERLAP = 0, 4
 """The segmentation's other labels, 1 to 3, are speakers, numbered afresh in each stretch."""
+NOT_INSTALLED = (
+    "Voices on one channel are not told apart. For that, run `pip install --no-deps "
+    "resemblyzer==0.1.4` in hearhear's environment."
+)
 
 _FIELD_SAMPLES = 991  # what the segmentation hears of each step
 _BANDS = 40
