@@ -24,8 +24,8 @@ MODELS = (
     "facebook/dinov2-small",
     "onnx-community/pyannote-segmentation-3.0",
     "distilbert/distilroberta-base",
+    "FacebookAI/xlm-roberta-base",
     "sentence-transformers/all-MiniLM-L6-v2",
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 )
 
 

@@ -42,8 +42,16 @@ def test_a_japanese_action_has_its_owner_and_date(bundle):
     assert (row["tag"], row["owner"], row["due"]) == ("action", "佐藤 花子", "来週の金曜日まで")
 
 
-def test_a_listening_sound_settles_nothing(bundle):
+@pytest.mark.parametrize("sound", ["はい。", "うん。", "ええ。", "なるほど。"])
+def test_a_listening_sound_is_not_support(bundle, sound):
+    talk = Talk(bundle, language="ja")
+    talk.say("Ana", "会議を金曜日に移しましょう。")
+    response = talk.say("Ben", sound)
+    assert talk.last("stance").get(response, {"label": "neutral"})["label"] == "neutral"
+
+
+def test_a_run_of_listening_sounds_settles_nothing(bundle):
     talk = Talk(bundle, language="ja")
     proposal = talk.say("Ana", "会議を金曜日に移しましょう。")
     talk.say("Ben", "うん、はい。")
-    assert "Ben" not in talk.last("statement").get(proposal, {"supporters": ()})["supporters"]
+    assert talk.standing(proposal)[0] != "agreed"

@@ -34,7 +34,7 @@ def corpus(tmp_path_factory, hearhear):
 
 @pytest.fixture(scope="module")
 def trained(corpus, shallow):
-    encoder = shallow("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
+    encoder = shallow("FacebookAI/xlm-roberta-base")
     out = corpus.parent / "bundle"
     out.mkdir()
     meetings, work = read_corpus([corpus]), corpus.parent / "work"
