@@ -6,6 +6,7 @@ import torch
 from hearhear.bundles.manifest import LABELS, MARKS
 from hearhear.corpus_layout import Labelling, Meeting, Person, StanceCase, Utterance
 from hearhear_export.context.loss import line_weights
+from hearhear_export.context.sampler import Sampler
 from hearhear_export.context.targets import targets_of
 
 OBJECTION = Labelling(stances=[StanceCase(label="oppose", lines=(1, 2, 3), on=(0,))], key=(0,))
@@ -39,3 +40,9 @@ def test_the_line_that_gives_a_case_away_counts_most(clearest):
 def test_peoples_votes_count_beside_a_labelling():
     (targets,) = targets_of(meeting(OBJECTION, votes=[{"x": True}, {"x": True}, {"x": False}, {}]))
     assert targets.marks[:, MARKS.index("key")].tolist() == [1, 0.5, 0, 0]
+
+
+def test_a_corpus_with_few_labels_still_has_steps_to_train():
+    sampler = Sampler([meeting(Labelling())], tokenize=lambda text: [0])
+    assert sampler.steps_an_epoch > 0
+    assert sampler.sources.keys() == {"s"}

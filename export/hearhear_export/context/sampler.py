@@ -52,7 +52,9 @@ class Sampler:
         self._meetings, self._tokenize = meetings, tokenize
         self._in_form = cache(self._prepare)
         self._dice = random.Random(0)
-        self._drawn = self._epoch()
+        self._drawn: list[_Stretch] = []
+        while not self._drawn:  # by chance, every stretch of a small corpus can be skipped
+            self._drawn = self._epoch()
         self.steps_an_epoch = len(self._drawn) / STRETCHES_A_STEP
         self.sources = Counter(meetings[each.meeting].source for each in self._drawn)
         """The stretches of each in an epoch."""
