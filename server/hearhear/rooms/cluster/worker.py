@@ -9,9 +9,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
+import psutil
 from prometheus_client import Metric
 from pydantic import TypeAdapter
 
+from hearhear.errors import UserError
 from hearhear.logs import log_as_json
 from hearhear.meeting.log import Observed
 from hearhear.memory import trim_for_ever
@@ -29,7 +31,7 @@ log = logging.getLogger(__name__)
 
 CORES = 2  # with one, a short response would wait for someone's monologue
 MOST_ROOMS = 3  # of four people with cameras, on those cores. A slow machine takes fewer
-MEMORY_BYTES = 15 * 10**8  # half for the English models, and half for rooms or another language
+MEMORY_BYTES = 25 * 10**8  # loading every language's models peaks at 1.9 GB; the rest is for rooms
 
 _NETWORK_VARIABLE = "HEARHEAR_WORKER_NETWORK"
 _NETWORK = TypeAdapter(tuple[str, tuple[int, int] | None, str | None])
@@ -62,7 +64,14 @@ class Report:
 
 def cores_to_lend(asked: int | None) -> int:
     """A machine with too few still runs one worker."""
-    return max(usable_cores(), CORES) if asked is None else asked
+    cores = max(usable_cores(), CORES) if asked is None else asked
+    free = psutil.virtual_memory().available
+    if cores >= CORES and free < MEMORY_BYTES:  # Ray would wait for ever, and say nothing
+        raise UserError(
+            f"A cluster's actor needs {MEMORY_BYTES / 10**9} GB of memory, and this machine has "
+            f"{free / 10**9:.1f} GB free. Free some, or run without a cluster."
+        )
+    return cores
 
 
 def receive_media_on(network: MediaNetwork) -> None:
