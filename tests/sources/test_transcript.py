@@ -49,6 +49,14 @@ def read(tmp_path, content):
         pytest.param(CLEAN.replace("\n", "\n\n"), id="a blank line after each"),
         pytest.param(CLEAN.replace("5.000 -->", "5.000 ->"), id="short arrow"),
         pytest.param(CLEAN.replace(" --> ", " \u2014> "), id="autocorrected arrow"),
+        *(
+            pytest.param(CLEAN.replace("5.000 --> ", f"5.000 {arrow}"), id=f"{arrow} for an arrow")
+            for arrow in ("> ", "to ", "==> ", "")
+        ),
+        pytest.param(
+            CLEAN.replace("build\n<i>today</i>.</v>\n\n", "build\n\ntoday.\n"), id="blank"
+        ),
+        pytest.param(CLEAN.replace("4.500\n", "4.500 "), id="words beside the times"),
         pytest.param(CLEAN.replace(".500", ".5").replace(".000", ""), id="short fractions"),
         pytest.param(CLEAN.replace("<v Ana>", "\nAna: "), id="tags and colons"),
         *(
@@ -69,6 +77,7 @@ def test_each_way_of_saving_reads_the_same(tmp_path, content):
         (CLEAN.replace("00:00:05.000 -->", "O0:00:05.000 ->"), "line 7"),
         (CLEAN.replace("00:00:05.000 --> 00:00:06.090", "2"), "line 8"),
         (CLEAN.replace("00:00:05.000", "00:00:five"), "line 7"),
+        (CLEAN.replace(" --> 00:00:06.090", ""), "line 7"),
         (CLEAN.replace("00:00:06.090", "00:00:02.000"), "line 7"),
         pytest.param(CLEAN.replace("Ben", "Ben" * 27), "name of over 80", id="long name"),
         pytest.param(
@@ -146,6 +155,10 @@ def said(tmp_path, *payloads):
         "- Ben: Yes I\nagree.\n- Cleo: No, I disagree.",
         ">> BEN: Yes I agree.\n>> CLEO: No,\nI disagree.",
         "Ben: Yes I agree. Cleo: No, I disagree.",
+        "- Ben: Yes I agree. - Cleo: No, I disagree.",
+        "&gt;&gt; Ben: Yes I agree. &gt;&gt; Cleo: No, I disagree.",
+        *(f"Ben: Yes I agree.{mark}Cleo: No, I disagree." for mark in ("<br>", "[br]", "\\N")),
+        "- <v Ben>Yes I agree.</v>\n- <v Cleo>No, I disagree.</v>",
         "[Ben] Yes I agree.\n[Cleo]: No, I disagree.",
         "<v Ben>Yes I agree</v>.\n\ncleo: No, I disagree.",
     ],
@@ -168,6 +181,23 @@ def test_someone_heard_only_in_a_shared_cue_is_a_speaker_and_a_label_is_not(tmp_
         f"{UNKNOWN_SPEAKER}|Oh",
         f"{UNKNOWN_SPEAKER}|Ah",
     ]
+
+
+@pytest.mark.parametrize(
+    ("cues", "expected"),
+    [
+        (["Ben: Yes. >> No."], ["Ben|Yes.", f"{UNKNOWN_SPEAKER}|No."]),
+        (["Ben: Yes.\n- No."], ["Ben|Yes.", f"{UNKNOWN_SPEAKER}|No."]),
+        (["Ben: No. Cleo: Yes."], ["Ben|No.", "Cleo|Yes."]),
+        (['Ben: Say "go." Ana: No.'], ['Ben|Say "go."', "Ana|No."]),
+        (["Ben: Plan B. Ana: No."], ["Ben|Plan B.", "Ana|No."]),
+        (["Ben: We could", "wait. Ana: No."], ["Ben|We could", "Ben|wait.", "Ana|No."]),
+        (["Ben: So. Problem: A <b or c> d."], ["Ben|So. Problem: A <b or c> d."]),
+        (["Ben: We should\n\nwait a bit"], ["Ben|We should wait a bit"]),
+    ],
+)
+def test_nobody_gets_the_words_of_whoever_answers(tmp_path, cues, expected):
+    assert said(tmp_path, "Ana: Well?", *cues) == ["Ana|Well?", *expected]
 
 
 def test_a_name_written_in_several_ways_is_one_person(tmp_path):
@@ -253,6 +283,16 @@ def test_captions_that_scroll_with_timed_words_keep_their_first_times(tmp_path):
     assert [line[1::2] for line in read(tmp_path, cues)] == list(
         zip(range(0, 9, 2), ROWS, strict=True)
     )
+
+
+def test_captions_that_scroll_after_pauses_or_by_words_give_each_word_once(tmp_path):
+    cues = "".join(
+        f"00:{5 * n:02}.000 --> 00:{5 * n + 2:02}.000\n{above}\n{row}\n\n"
+        for n, (above, row) in enumerate(zip([" ", *ROWS], ROWS, strict=False))
+    )
+    assert [text for *_, text in read(tmp_path, cues)] == ROWS
+    sliding = "<v Ana>we should ship the", "should ship the new one", "the new one on Monday"
+    assert said(tmp_path, *sliding) == ["Ana|we should ship the", "Ana|new one", "Ana|on Monday"]
 
 
 def test_captions_that_grow_give_their_last_form_and_a_repeated_word_stays(tmp_path):

@@ -13,12 +13,13 @@ from hearhear.errors import UserError
 FULL_STOPS = ".", "?", "!", "\u3002"
 _STAMP = r"(?:(\d{1,4}):)?(\d\d?):(\d\d?)(?:[.,](\d{1,9}))?"
 _ARROW = r"(?:[-\u2013\u2014]{1,3} ?(?:>|&gt;)|=>|\u2192)"
-_TIMING = re.compile(
-    rf"\s*\[?{_STAMP}\s*(?:{_ARROW}|[-\u2013,])\s*{_STAMP}\]?(?:\s(?P<rest>.*))?", re.ASCII
-)
+_BETWEEN = r"(?:[^\w:.]|&gt;|to){1,40}"  # whatever was typed for the arrow
+_TIMING = re.compile(rf"\s*\[?{_STAMP}{_BETWEEN}{_STAMP}\]?(?:\s(?P<rest>.*))?", re.ASCII)
+_SETTING = re.compile(r"(?:[a-z]+|[A-Z]\d?):\S")
 _EXACT_STAMP = re.compile(r"\d:\d\d?[.,:]\d")  # people do not speak of times so exactly
 _MEANT_AS_TIMING = re.compile(
     rf"\s*\d+:.{{0,30}}-->|\s*\S{{1,9}}:\d\d?[.,]\S{{0,9}} ?{_ARROW}|.{{0,30}}--> ?\d+:\d"
+    r"|\s*\d+:\d\d:\d\d[.,]\d{3}\W*$"
 )
 _START_OF_TIMING = re.compile(r"\d+(:[\d:.,]*( -{0,2})?)?")
 _NOT_SPEECH = re.compile(r"\ufeff?(WEBVTT|NOTE|STYLE|REGION)(\s|$)")
@@ -61,13 +62,16 @@ def read_cues(path: Path, lines: list[str]) -> Cues:
     is_unpadded = any(len(each[2]) < 2 or len(each[3]) < 2 for each in timings.values())
     cues: list[Cue] = []
     problems: list[str] = []
-    previous = -1
+    previous, has_identifiers = -1, False
     for at in [*timings, len(lines)]:
         is_followed = at in timings or is_cut_off
         blocks = list(_blocks(lines, previous + 1, at))
-        identifier = _take_identifier(blocks, previous, at, len(cues)) if is_followed else ""
+        identifier = ""
+        if is_followed:
+            identifier = _take_identifier(blocks, previous, at, len(cues), is_usual=has_identifiers)
+            has_identifiers |= bool(identifier)
         if cues:
-            cues[-1].lines = _words(path, blocks, previous) or cues[-1].lines
+            cues[-1].lines += _words(path, blocks, previous)
         else:
             problems += untimed([block for block in blocks if not _NOT_SPEECH.match(block[0][1])])
         if timing := timings.get(at):
@@ -115,7 +119,9 @@ def _blocks(lines: list[str], start: int, end: int) -> Iterator[Block]:
         yield block
 
 
-def _take_identifier(blocks: list[Block], previous: int, timing: int, count: int) -> str:
+def _take_identifier(
+    blocks: list[Block], previous: int, timing: int, count: int, *, is_usual: bool
+) -> str:
     """Removes the line before a timing, if it names that cue and is not the last one's words."""
     if not blocks:
         return ""
@@ -123,7 +129,8 @@ def _take_identifier(blocks: list[Block], previous: int, timing: int, count: int
     is_apart = len(blocks[-1]) == 1 and (at > previous + 1 or not count)
     is_only_text = count > 0 and len(blocks) == len(blocks[0]) == 1
     if is_apart and at == timing - 1:
-        is_identifier = not (count and _SENTENCE.search(line))
+        is_phrase = not is_usual and " " in line and not _IDENTIFIER.fullmatch(line)
+        is_identifier = not (count and (is_phrase or _SENTENCE.search(line)))
     elif line.isdecimal():
         is_identifier = not is_only_text and (is_apart or line == str(count + 1))
     else:
@@ -158,7 +165,7 @@ def _cue(timing: re.Match[str], identifier: str, *, is_unpadded: bool) -> Cue:
         return int(hours) * 3600 + int(minutes) * 60 + int(whole) + part
 
     fields, rest = timing.groups("0"), (timing["rest"] or "").strip()
-    is_settings = all(":" in word for word in rest.split())
+    is_settings = not rest or _SETTING.match(rest)
     webex = _IDENTIFIER.fullmatch(identifier)
     speaker = webex["name"] or "" if webex else ""
     return Cue(seconds(*fields[:4]), seconds(*fields[4:8]), [] if is_settings else [rest], speaker)

@@ -11,11 +11,12 @@ from hearhear.estimates.observations import Speech
 from hearhear.events import UNKNOWN_SPEAKER
 from hearhear.sources.cues import has_cues, read_cues
 from hearhear.sources.limits import MOST_NAMED_SPEAKERS, check_length, check_people
+from hearhear.sources.markup import plain_rows
 from hearhear.sources.names import LONGEST_NAME, one_spelling
 from hearhear.sources.rolling import unrolled
 from hearhear.sources.stamped import has_stamps, read_stamped, reads_as_talk
 from hearhear.sources.text import read_lines
-from hearhear.sources.voices import Line, attribute, without_styles
+from hearhear.sources.voices import Line, attribute
 
 LONGEST_CUE = 20_000  # characters, which take over a quarter of an hour to say
 
@@ -41,7 +42,7 @@ def read_transcript(path: Path) -> Transcript:
             f"{path} holds no cues: nothing in it says when each turn was spoken. "
             "Give the meeting's captions (.vtt, .srt), or its recording."
         )
-    cues = [replace(c, lines=list(filter(None, map(without_styles, c.lines)))) for c in found.cues]
+    cues = [replace(c, lines=plain_rows(c.lines)) for c in found.cues]
     spoken = attribute(unrolled([cue for cue in cues if cue.lines]))
     spellings = one_spelling(speaker for _, _, speaker, _ in spoken)
     turns = as_turns(path, [(start, end, spellings[who], text) for start, end, who, text in spoken])

@@ -7,22 +7,26 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from hearhear.sources.cues import Cue
+from hearhear.sources.cues import FULL_STOPS, Cue
 from hearhear.sources.names import name_key, printable
 
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>|</v>", re.IGNORECASE)
-_STYLE = re.compile(r"<(?![vV][\s.]|/[vV]>)(?:/?[a-zA-Z]|\d+:)[^<>]*>|\{\\an?\d+\}")
-_NO_CHARACTER = re.compile(r"&#\d{20,};?")  # Python refuses to read so long a number
 _TURN_MARK = re.compile(r"(?:[-\u2013\u2014](?!\d)|>>+) ?")
 _NAME_FIRST = re.compile(r"([^:\uff1a]{1,80})(?::(?: |$|(?=[^\W\d_]))|\uff1a)(.*)")
 _BRACKETED_NAME_FIRST = re.compile(r"\[([^\[\]]{1,80})\]:? (.+)")
-_SENTENCE_END = re.compile(r"(?<=[.?!\u2026]) |(?<=[\u3002\uff1f\uff01])")
-_LATER_NAME = re.compile(r"(?<=\w\w\w[.?!] )([^\W\d_]{2,30}(?: [^\W\d_]{2,30})?): (?=[^\Wa-z\d])")
+_FULL_STOP = r"(?:(?<=[.?!\u2026])|(?<=[.?!\u2026][\"\u201d)])) |(?<=[\u3002\uff1f\uff01])"
+_MAYBE_SENTENCE_END = re.compile(_FULL_STOP)
+_SENTENCE_END = re.compile(
+    rf"(?<!\b[A-HJ-Z]\.)(?<!\b(?:Dr|Mr|Ms|St)\.)(?<!\bMrs\.)(?<!\bProf\.)(?:{_FULL_STOP})"
+)
+_LATER_NAME = re.compile(r"(?:- )?([^\W\d_]{2,30}(?: [^\W\d_]{1,30})?): (?=[^\Wa-z\d])")
+_RUN_ON_SECONDS = 1
 _MEET_NAME = re.compile(r"\((.{0,80})\)")
 # What stands before a colon, or in brackets, and is nobody.
 _LABELS = re.compile(
     r"(action( item)?|agenda|answer|applause|crosstalk|decision|example|inaudible|laugh\w*|music"
-    r"|note|proposal|question|reminder|result|summary|todo|update|warning)s?",
+    r"|note|proposal|question|reminder|result|summary|todo|update|warning|first|second|third|next"
+    r"|problem|issue|idea|reason|goal|deadline|pro|con|(option|step|point|plan|item)( \w)?)s?",
     re.IGNORECASE,
 )
 
@@ -39,11 +43,6 @@ class _Run:
     lines: list[str]
 
 
-def without_styles(line: str) -> str:
-    """Voice tags and character references stay."""
-    return printable(_STYLE.sub("", _NO_CHARACTER.sub("\ufffd", line)))
-
-
 def attribute(cues: list[Cue]) -> list[Line]:
     runs = [run for cue in cues for run in _tagged(cue)]
     if _most([_MEET_NAME.fullmatch(run.lines[0]) and run.lines[1:] for run in _unnamed(runs)]):
@@ -51,12 +50,19 @@ def attribute(cues: list[Cue]) -> list[Line]:
     elif _has_name_lines(_unnamed(runs)):
         runs = [_named_by_first_line(run) for run in runs]
     known = _names(runs)
-    return [
-        (run.cue.start, run.cue.end, speaker, words)
-        for run in runs
-        for speaker, words in _turns(run, known)
-        if words
-    ]
+    lines: list[Line] = []
+    for run in runs:
+        turns = _turns(run, known, run.speaker or _running_on(lines, run))
+        lines += ((run.cue.start, run.cue.end, who, words) for who, words in turns if words)
+    return lines
+
+
+def _running_on(lines: list[Line], run: _Run) -> str:
+    """The speaker of a sentence that goes on from the cue before."""
+    _, end, speaker, words = lines[-1] if lines else (0, 0, "", "")
+    is_unfinished = not words.endswith((*FULL_STOPS, "\u2026")) and run.lines[0][0].islower()
+    is_next = 0 <= run.cue.start - end <= _RUN_ON_SECONDS
+    return speaker if is_unfinished and is_next else ""
 
 
 def _tagged(cue: Cue) -> list[_Run]:
@@ -64,6 +70,7 @@ def _tagged(cue: Cue) -> list[_Run]:
     runs: list[_Run] = []
     for voice, text in zip(pieces[::2], pieces[1::2], strict=True):
         lines = list(filter(None, map(_plain, (text or "").split("\n"))))
+        lines = [line for line in lines if len(pieces) == 2 or not _TURN_MARK.fullmatch(line)]
         if runs and lines and not voice and not any(map(str.isalnum, lines[0])):
             runs[-1].lines[-1] += lines.pop(0)  # punctuation just outside the tag
         if lines:
@@ -103,7 +110,8 @@ def _has_name_lines(runs: list[_Run]) -> bool:
 
 def _named_by_first_line(run: _Run) -> _Run:
     first, *rest = run.lines
-    is_name = _is_surely_a_name(first) and not (_labelled(first) or _TURN_MARK.match(first))
+    is_name = _is_surely_a_name(first) or (_may_be_a_name(first) and first[:1].isalpha())
+    is_name &= not (_labelled(first) or _TURN_MARK.match(first))
     is_name &= not first.endswith((",", "?", "!", "\u3002", "\u3001"))
     is_name &= not re.search(r"\w\w\.$", first)
     return _Run(run.cue, first, rest) if is_name and rest and not run.speaker else run
@@ -113,6 +121,9 @@ def _names(runs: list[_Run]) -> set[str]:
     """Not every colon follows a name, so it must look like one, in a file that names people."""
     unnamed = _unnamed(runs)
     leading = Counter(found[0] for run in unnamed if (found := _labelled(run.lines[0])))
+    for label in list(leading):  # "Yes. Ben: No." begins with the end of someone's sentence
+        if (last := _SENTENCE_END.split(label)[-1]) != label and last in leading:
+            del leading[label]
     known = {name for name, count in leading.items() if count > 2 or _may_be_a_name(name)}
     tagged = {run.speaker for run in runs} - {""}
     if 2 * sum(leading[name] for name in known) < len(unnamed):
@@ -131,7 +142,8 @@ def _names(runs: list[_Run]) -> set[str]:
         known |= {
             found[1]
             for run in unnamed
-            for found in _LATER_NAME.finditer(" ".join(run.lines))
+            for sentence in _SENTENCE_END.split(" ".join(run.lines))[1:]
+            if (found := _LATER_NAME.match(sentence))
             if found[1].istitle() and not _LABELS.fullmatch(found[1])
         }
     return set(map(name_key, known | tagged))
@@ -146,44 +158,50 @@ def _labelled(line: str) -> tuple[str, str] | None:
     return name, found[2].strip()
 
 
+def _before_affiliation(text: str) -> list[str]:
+    return re.split(r"[(|@]| - ", text)[0].split()
+
+
 def _may_be_a_name(text: str) -> bool:
-    words = text.partition("(")[0].split()
+    words = _before_affiliation(text)
     return len(words) <= 2 or (len(words) <= 6 and not (words[0].islower() or words[-1].islower()))
 
 
 def _is_surely_a_name(text: str) -> bool:
-    words = text.partition("(")[0].split()
+    words = _before_affiliation(text)
     is_short = 0 < len(words) <= 5 and len(text) <= 80 and any(map(str.isalpha, text))
     return is_short and not (words[0].islower() or words[-1].islower())
 
 
-def _turns(run: _Run, known: set[str]) -> Iterator[tuple[str, str]]:
-    is_dialogue = len(run.lines) > 1 and bool(_TURN_MARK.match(run.lines[0]))
-    speaker, turn = run.speaker, 0
+def _turns(run: _Run, known: set[str], speaker: str) -> Iterator[tuple[str, str]]:
+    """`speaker` is whose its first words are, unless it names someone."""
+    rows = run.lines if run.speaker else [p for row in run.lines for p in _by_speaker(row, known)]
+    is_dialogue = len(rows) > 1 and bool(_TURN_MARK.match(rows[0]))
     pieces: list[tuple[int, str, str]] = []
-    for row, line in enumerate(run.lines):
-        mark = None if run.speaker else _TURN_MARK.match(line)
-        start = mark.end() if mark and (is_dialogue or line.startswith(">>")) else 0
-        if start:
-            speaker, turn = "", turn + 1
-        for text in _by_speaker(line[start:], set() if run.speaker else known):
-            found = _labelled(text) if row or not run.speaker else None
-            if found and name_key(found[0]) in known:
-                speaker, turn = found[0], turn + 1
-                pieces.append((turn, speaker, found[1]))
-            else:
-                pieces.append((turn, speaker, text))
+    turn = 0
+    for row, line in enumerate(rows):
+        text, mark = line, None if run.speaker else _TURN_MARK.match(line)
+        follows_sentence = row and rows[row - 1].endswith(FULL_STOPS)
+        if mark and (is_dialogue or follows_sentence or text.startswith(">>")):
+            speaker, turn, text = "", turn + 1, text[mark.end() :]
+        found = _labelled(text) if row or not run.speaker else None
+        if found and name_key(found[0]) in known:
+            speaker, turn = found[0], turn + 1
+            pieces.append((turn, speaker, found[1]))
+        else:
+            pieces.append((turn, speaker, text))
     for (_, name), parts in groupby(pieces, key=lambda piece: piece[:2]):
         yield name, " ".join(text for *_, text in parts).strip()
 
 
 def _by_speaker(line: str, known: set[str]) -> Iterator[str]:
-    """Cuts a line where a sentence begins with a speaker's name and a colon."""
-    start = 0
-    for end in _SENTENCE_END.finditer(line) if known else ():
-        found = _labelled(line[end.end() : end.end() + 100])
-        # The full stop of "Dr. Lee:" ends no sentence.
-        if found and name_key(found[0]) in known and _labelled(line[start : end.start()][:100]):
+    """Cuts a line where a sentence begins with a speaker's name, or a dialogue's next dash."""
+    label, start = _labelled(line), 0
+    name_ends = len(line) - len(label[1]) if label and name_key(label[0]) in known else 0
+    for end in _MAYBE_SENTENCE_END.finditer(line, name_ends):
+        following = line[end.end() : end.end() + 100]
+        is_named = (found := _labelled(following)) and name_key(found[0]) in known
+        if is_named or (_TURN_MARK.match(line) and _TURN_MARK.match(following)):
             yield line[start : end.start()]
             start = end.end()
     yield line[start:]
