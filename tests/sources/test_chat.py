@@ -94,3 +94,10 @@ def test_every_message_of_real_chats_is_read_and_nearly_every_quotation_found(tm
             assert not any(m.text.startswith(("Replying to", "Reacted to")) for m in found.chat)
             quoting += [each for each in found.chat if each.answers]
     assert sum(each.answers != each.id for each in quoting) > 0.9 * len(quoting) > 400
+
+
+def test_only_messages_to_everyone_are_read(tmp_path):
+    addressees = "Everyone", "Hosts and panelists", "Ana(Direktnachricht)"
+    chat = "".join(f"00:00:07 From Ben to {each}:\n\tFor {each}\n" for each in addressees)
+    with open_recording(call(tmp_path, chat, "chat.txt")) as found:
+        assert [each.text for each in found.chat] == ["For Everyone"]

@@ -20,7 +20,9 @@ _LOCAL = re.compile(
     rf"{_TIME}\s{{1,4}}From\s{{1,4}}(?P<name>.{{1,200}}?)(?:\s[Tt]o\s{{1,4}}(?P<to>.{{1,200}}?))?"
     r" ?:(?:\s(?P<words>.*))?"
 )
-_PRIVATE = re.compile(r"\((?:direct message|privately)\)", re.IGNORECASE)
+_EVERYONE = re.compile(
+    r"(?:.* to )?(?:everyone(?: \(?in .*)?|.* and attendees|meeting group chat)", re.IGNORECASE
+)
 _QUOTE = r'"?(?P<quote>.{1,80}?)"?'
 # Zoom words these in the sender's language. A reply or a reaction shows by its shape.
 _VERB = r"(?:[^\W\d_]+ ){1,4}"
@@ -117,12 +119,16 @@ def _messages(lines: list[str]) -> tuple[list[Message], int]:
             found.append((header, [header["words"] or ""]))
         elif found:
             found[-1][1].append(line)
-    public = [each for each in found if not _PRIVATE.search(each[0].groupdict().get("to") or "")]
+    public = [each for each in found if _is_public(each[0].groupdict().get("to"))]
     messages = [
         Message(to_seconds(h["time"]), printable(h["name"])[:LONGEST_NAME], "\n".join(text).strip())
         for h, text in public
     ]
     return [message for message in messages if printable(message.text)], len(found) - len(public)
+
+
+def _is_public(addressee: str | None) -> bool:
+    return not addressee or bool(_EVERYONE.fullmatch(addressee.strip()))
 
 
 def _linked(messages: list[Message]) -> list[Message]:
