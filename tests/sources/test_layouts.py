@@ -8,7 +8,7 @@ import pytest
 from hearhear.errors import UserError
 from hearhear.signals import SAMPLE_RATE
 from hearhear.sources.media import read_audio, video_frames
-from hearhear.sources.recording import NO_SPEAKERS
+from hearhear.sources.recording import NO_SPEAKERS, open_recording
 from tests.scenes import AGREEMENT, SHARED, across_a_table, line, needs_shared, scene, write_folder
 from tests.sources.files import write_media
 from tests.sources.test_recording import ANA, BEN, VTT, channels, names, opened
@@ -159,3 +159,10 @@ def test_recordings_in_another_folder_are_named(tmp_path):
         opened(tmp_path)
     write(tmp_path, {"Ana.wav": 0, "Ben.wav": 1})
     assert [note.message.split()[0] for note in opened(tmp_path).notes] == ["friday", "monday"]
+
+
+def test_a_recording_that_is_half_downloaded_is_named(tmp_path):
+    write_media(tmp_path / "Ana.wav", line("agree"))
+    (tmp_path / "Ben.wav.crdownload").write_bytes(b"RIFF")
+    with open_recording(tmp_path) as recording:
+        assert recording.notes[0].message.startswith("Ben.wav.crdownload was not analysed")

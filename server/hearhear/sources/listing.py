@@ -79,6 +79,8 @@ def gather(folder: Path, *more: Path) -> Listing:
     mixes = [file for file in media if names.is_zoom_mix(file)] or names.stamped_parts(media)
     own = [file for file in media if file not in mixes]
     unread = dict.fromkeys(others, "its recordings are not with the others")
+    unfinished = filter(names.is_unfinished, files)
+    unread |= dict.fromkeys(unfinished, "it has not been downloaded or converted to its end")
     if mixes or any(file.parent != home for file in own):
         people = [file for file in own if file.parent != home or names.is_zoom_person(file)]
         if not people and (len(own) > 1 or any(map(names.is_zoom_numbered, own))):

@@ -15,10 +15,11 @@ _NOT_THE_ROLE = f"{FACILITATOR} (speaker)"  # that name alone marks typed questi
 # Going by the file's ending lets notes and thumbnails lie in the folder, while a broken recording
 # is an error instead of a person who silently goes missing.
 _MEDIA = re.compile(
-    r"[^.].*\.(3g[p2]|aac|ac3|aif[cf]?|amr|ape|asf|au|avi|caf|flac|flv|m4[abv]|mk[av]|mov|mp[234]"
-    r"|mpe?g|m2?ts|mxf|og[agv]|opus|sph|spx|ts|w64|wave?|web[am]|wm[av]|wv)",
+    r"[^.].*\.(3g[ap2]|aac|ac3|aif[cf]?|amr|ape|asf|au|avi|bwf|caf|eac3|f4v|flac|flv|m4[abrv]|mk[av]|mov|mp[234]"
+    r"|mpe?g|m2?ts|mxf|og[agv]|opus|sph|spx|rf64|ts|vob|w64|wave?|web[am]|wm[av]|wv)",
     re.IGNORECASE,
 )
+_UNFINISHED = re.compile(rf"{_MEDIA.pattern}\.(crdownload|download|part(ial)?)|.*\.zoom", re.I)
 _TRANSCRIPT = re.compile(r"[^.].*\.(vtt|srt|sbv)", re.IGNORECASE)
 _TEXT = re.compile(r"[^.~].*\.(txt|docx)", re.IGNORECASE)
 _ZOOM_MIX = re.compile(
@@ -40,6 +41,11 @@ _VARIANT = re.compile(
 
 def is_media(path: Path) -> bool:
     return bool(_MEDIA.fullmatch(path.name)) and not path.is_dir()
+
+
+def is_unfinished(path: Path) -> bool:
+    """A recording that is still being downloaded, or that Zoom has yet to convert."""
+    return bool(_UNFINISHED.fullmatch(path.name))
 
 
 def is_transcript(path: Path) -> bool:
