@@ -68,6 +68,25 @@ def test_damage_is_named_and_moves_nothing_after_it(files, tmp_path, name, fill)
     assert 4.5 < losses[0].start < 7 < losses[-1].end < 10.5
 
 
+@pytest.mark.parametrize(
+    ("start", "end", "fill", "is_damage"),
+    [
+        (200_000, 260_000, np.random.default_rng(0).bytes, True),
+        (400 * 512, 500 * 512, bytes, True),
+        (420_000, 460_000, bytes, True),  # into the beep
+        (200_000, 260_000, bytes, False),  # as a mute would leave it
+    ],
+)
+def test_overwritten_samples_of_a_wav_are_named(tmp_path, start, end, fill, is_damage):
+    wavfile.write(path := tmp_path / "a.wav", SAMPLE_RATE, (SOUND * 32767).astype(np.int16))
+    changed(path, tmp_path, lambda whole: whole[:start] + fill(end - start) + whole[end:])
+    losses = heard(path)[1]
+    assert bool(losses) == is_damage
+    if is_damage:
+        expected = [byte / 2 / SAMPLE_RATE for byte in (start, end)]
+        assert [losses[0].start, losses[-1].end] == pytest.approx(expected, abs=0.15)
+
+
 def test_an_mp3_with_bytes_missing_is_timed_by_its_header(files, tmp_path):
     path = changed(files["a.mp3"], tmp_path, lambda whole: whole[:10_001] + whole[20_000:])
     beep, [loss] = heard(path)

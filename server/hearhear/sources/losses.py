@@ -1,5 +1,6 @@
 """Words the notes about what could not be read of someone's recording."""
 
+from bisect import bisect
 from pathlib import Path
 
 from hearhear.events import Health
@@ -22,10 +23,11 @@ class LossNotes:
         if loss.end is None:
             return self._cut_off(path, loss.start)
         start, end = max(loss.start, 0), loss.end
-        if self._stretches and start - self._stretches[-1][1] < _APART_SECONDS:
-            last_start, last_end = self._stretches.pop()
-            start, end = min(start, last_start), max(end, last_end)
-        self._stretches.append((start, end))
+        at = bisect(self._stretches, (start, end))
+        if at and start - self._stretches[at - 1][1] < _APART_SECONDS:
+            start, earlier_end = self._stretches.pop(at := at - 1)
+            end = max(end, earlier_end)
+        self._stretches.insert(at, (start, end))
         self._is_estimated |= loss.is_estimated
         lost = self._stretches
         where = ", ".join(

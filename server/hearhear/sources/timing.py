@@ -11,6 +11,7 @@ import av
 
 from hearhear.sources.endings import ends_early, is_all_there, stated_seconds
 from hearhear.sources.packets import BARE_FORMATS, Decoded, SoundReader
+from hearhear.sources.pcm import PcmDamage
 
 _ROUNDING_SECONDS = 0.05  # containers round their timestamps, so less is not a gap
 _LOOK_AHEAD_FRAMES = 2000  # over 30 s, which is the most that one Matroska timestamp governs
@@ -41,14 +42,20 @@ def timed_sound(open_sound: Opener) -> Iterator[Piece]:
     with open_sound() as reader:
         is_counted = reader.format in (*BARE_FORMATS, "avi")
         pieces = _by_bytes(reader, open_sound) if is_counted else _by_timestamps(reader)
-        position = 0.0
+        position, damage = 0.0, PcmDamage()
+        is_pcm = reader.stream.codec_context.name.startswith("pcm_")
         for gap, loss, each in pieces:
             if gap > 0:
                 yield gap
                 if loss:
                     yield Loss(position, position + gap, loss == "estimated")
-            position += gap + each.seconds
-            yield each.frame
+            position += gap
+            if is_pcm and damage.is_noise(each, position):
+                yield from (each.seconds, Loss(position, position + each.seconds))
+            else:
+                yield each.frame
+            position += each.seconds
+        yield from (Loss(*stretch) for stretch in damage.zeroed(reader.first_byte or 0))
         if not position or ends_early(reader, position):
             # Someone in a file of several tracks may have left long before the cut.
             is_shared = len(reader.container.streams.audio) > 1 and not reader.ends_badly
