@@ -49,14 +49,15 @@ class Browsers:
         self._playwright, self._folder = playwright, folder
         self._open, self.errors = [], []
 
-    def launch(self, flags=(LOOPBACK, GRANTED, DEVICES), says=None, program=CHROMIUM):
+    def launch(self, flags=(LOOPBACK, GRANTED, DEVICES), says=None, program=CHROMIUM, aloud=False):
         """Its microphone repeats the line that it `says`, with pauses."""
         seconds = np.ceil(len(line(says)) / SAMPLE_RATE + 2) if says else 1
         turns = [("voice", 1, says)] if says else []
         microphone = scene(*turns, seconds=seconds, silent=["voice"])
         folder = write_folder(self._folder / f"browser-{len(self._open)}", microphone)
         arguments = [*_OFFLINE, *flags, f"--use-file-for-fake-audio-capture={folder / 'voice.wav'}"]
-        self._open.append(self._playwright.chromium.launch(executable_path=program, args=arguments))
+        options = {"args": arguments, "ignore_default_args": ["--mute-audio"] * aloud}
+        self._open.append(self._playwright.chromium.launch(executable_path=program, **options))
         return self._open[-1]
 
     def page(self, url, browser=None, script="", **context):

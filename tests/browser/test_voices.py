@@ -1,8 +1,8 @@
+from base64 import b64encode
+
 from playwright.sync_api import expect
 
 from tests.browser.browsers import (
-    DEVICES,
-    GRANTED,
     LOOPBACK,
     expect_accessible,
     expect_state,
@@ -11,6 +11,15 @@ from tests.browser.browsers import (
 from tests.recordings.meetings import import_folder
 from tests.scenes import AGREEMENT, scene, write_folder
 from tests.web.servers import ADMIN
+
+SHARES_THE_CALL = "--auto-select-tab-capture-source-by-title=The call"
+PLAYS_UNASKED = "--autoplay-policy=no-user-gesture-required"
+
+
+def call_page(folder):
+    write_folder(folder / "call", {"mix": sum(scene(*AGREEMENT).values())})
+    sound = b64encode((folder / "call" / "mix.wav").read_bytes()).decode()
+    return f'<title>The call</title><audio src="data:audio/wav;base64,{sound}"></audio>'
 
 
 def share(page, hears):
@@ -47,15 +56,20 @@ def test_a_room_microphone_is_confirmed_shown_everywhere_and_its_voice_named(ser
     expect(dashboard.get_by_text("Room microphone on")).to_be_hidden()
 
 
-def test_a_calls_tab_is_shared_without_its_picture(server, browsers):
+def test_a_calls_tab_is_heard_without_its_picture(server, browsers, tmp_path):
     room = server.room(kind="beside_call")
-    browser = browsers.launch((LOOPBACK, GRANTED, DEVICES))
-    page = browsers.page(room.hosted["invite"]["url"], browser)
+    browser = browsers.launch((LOOPBACK, SHARES_THE_CALL, PLAYS_UNASKED), aloud=True)
+    call = browsers.page("about:blank", browser)
+    call.set_content(call_page(tmp_path))
+    page = call.context.new_page()
+    page.goto(room.hosted["invite"]["url"])
     share(page, "A call in another tab")
     expect(page.get_by_role("button", name="Agree and join")).to_be_disabled()
     press(page, "Share the call's tab")
     agree(page)
     room.wait_for("seat", kind="call", connection="connected", camera=False)
+    call.evaluate("document.querySelector('audio').play()")
+    room.wait_for("statement", speaker="Speaker 1", supporters=["Speaker 2"])
     page.reload()
     press(page, "Share the call's tab")
     expect_state(page, "Listening")
