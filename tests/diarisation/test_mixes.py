@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 from hearhear.audio.vad import FRAME_SAMPLES
+from hearhear.diarisation.names import NUMBERED_AFRESH
 from hearhear.errors import UserError
 from hearhear.events import UNKNOWN_SPEAKER
 from hearhear.meeting import Meeting
+from hearhear.meeting.commands import NameVoice
 from hearhear.models.voices import VoiceModels
 from hearhear.pipeline import Pipeline, Resume
 from hearhear.signals import SAMPLE_RATE
@@ -26,8 +28,9 @@ def file(tmp_path_factory):
     return write_folder(tmp_path_factory.mktemp("mix"), {"call": MIX}) / "call.wav"
 
 
-def live(models, **options):
-    pipeline, meeting, named = Pipeline(models, live=True, **options), Meeting(), {}
+def live(models, resume=None):
+    pipeline, named = Pipeline(models, live=True, resume=resume), {}
+    meeting = Meeting(resume.earlier if resume else ())
     pipeline.join_mixed("Room")
     for frame in MIX.reshape(-1, FRAME_SAMPLES):
         pipeline.hear({"Room": frame})
@@ -39,6 +42,11 @@ def live(models, **options):
     pipeline.stop()
     meeting.observe(pipeline.finish())
     return meeting, named
+
+
+def name(meeting, names):
+    for voice, person in names.items():
+        meeting.command(NameVoice(speaker=voice, name=person), None, 0)
 
 
 def assert_told_apart(events, ana="Speaker 1", ben="Speaker 2"):
@@ -65,13 +73,24 @@ def test_a_count_is_refused_where_the_speakers_are_known(tmp_path):
         recording.with_voices(2)
 
 
-def test_live_voices_are_named_as_they_speak_and_numbered_on_after_a_restart(models):
+def test_live_voices_are_named_as_they_speak_and_merged_after_a_restart(models):
     meeting, named = live(models)
     assert_told_apart(meeting.events())
     assert named["Speaker 1"] < 0.5 + 2
     assert named["Speaker 2"] < BEN_STARTS + 2
-    again, _ = live(models, resume=Resume(20, 100, meeting.log))
-    assert list(words_by_speaker(again.events())) == ["Speaker 3", "Speaker 4"]
+    assert NUMBERED_AFRESH.message not in str(meeting.events())
+    name(meeting, {"Speaker 1": "Ana", "Speaker 2": "Ben"})
+    meeting.interrupt(10)
+
+    meeting, _ = live(models, Resume(200, 100, meeting.log))
+    assert marks(meeting.events()) >= {
+        ("Ben", "support", "Ana"),
+        ("Speaker 4", "support", "Speaker 3"),
+    }
+    assert NUMBERED_AFRESH.message in str(meeting.events())
+    name(meeting, {"Speaker 3": "Ana", "Speaker 4": "Ben"})
+    assert_told_apart(Meeting(meeting.log).events(), "Ana", "Ben")
+    assert meeting.state.attendance.present == ["Ana", "Ben"]
 
 
 def test_words_only_computes_no_embedding(file, models, monkeypatch):

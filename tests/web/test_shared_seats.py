@@ -23,9 +23,10 @@ def test_a_rooms_voices_are_told_apart_named_as_it_runs_and_erased_one_by_one(se
     assert server.ok("GET", f"{room.path}/display/state")["shared"] == ["room"]
     table.play("proposal")
     room.wait_for("participant", id="Speaker 1", voice=True)
-    room.tell("name", speaker="Speaker 1", name="Ana")
+    room.tell("name", speaker="Speaker 1", name="Speaker 3")  # so no other voice may be called that
+    room.tell("name", speaker="Speaker 3", name="Ana")
     table.play("agree")
-    room.wait_for("statement", speaker="Ana", supporters=["Speaker 3"], unanswered=[])
+    room.wait_for("statement", speaker="Ana", supporters=["Speaker 4"], unanswered=[])
     assert room.ask_for_seat("Ana").status_code == 409
     with room.socket("events", squatter) as socket:
         shown = [receive(socket) for _ in range(2)]
@@ -38,8 +39,8 @@ def test_a_rooms_voices_are_told_apart_named_as_it_runs_and_erased_one_by_one(se
     room.end()
     eventually(lambda: not room.meeting()["shared"])
     path, people = newest(room)
-    assert set(people) == {"Speaker 2", "Table", "Ana", "Speaker 3"}
-    server.ok("DELETE", f"{path}/people/{people['Speaker 3']}")
+    assert set(people) == {"Speaker 2", "Table", "Ana", "Speaker 4"}
+    server.ok("DELETE", f"{path}/people/{people['Speaker 4']}")
     assert b"good idea" not in bytes_under(data)
     assert room.events("utterance", speaker="Ana")
     server.ok("DELETE", f"{path}/people/{people['Table']}")

@@ -4,7 +4,17 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import count
 
-from hearhear.events import VOICE_NAME
+from hearhear.events import VOICE_NAME, Health
+from hearhear.wording import N_
+
+NUMBERED_AFRESH = Health(
+    id="speakers",
+    state="broken",
+    message=N_(
+        "Voices are never stored, so they got new numbers after the restart. Each counts as "
+        "another person until it is given its earlier name."
+    ),
+)
 
 
 class VoiceNames:

@@ -3,7 +3,7 @@
 Each of these is carried out on the log's earlier entries, which are then folded afresh.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from hearhear.errors import UserError
 from hearhear.events import FACILITATOR, UNKNOWN_SPEAKER, Stance
@@ -76,10 +76,9 @@ def as_now_named(fact: Observed, state: State) -> Observed:
     return fact
 
 
-def names_in(log: Iterable[Entry]) -> set[str]:
+def names_in(facts: Sequence[Fact]) -> set[str]:
     """Those that no new voice may be given."""
-    facts = [entry.fact for entry in log]
-    spoken = {fact.speaker for fact in facts if isinstance(fact, Presence)}
+    spoken = {fact.speaker for fact in facts if isinstance(fact, Presence | Named)}
     return spoken | {fact.was for fact in facts if isinstance(fact, Named)}
 
 

@@ -9,11 +9,11 @@ from hearhear.audio.endpointing import Clip
 from hearhear.audio.listener import Listener
 from hearhear.audio.microphones import Microphones
 from hearhear.diarisation.diariser import Diariser, KnownSpeakers, Said
-from hearhear.diarisation.names import VoiceNames
+from hearhear.diarisation.names import NUMBERED_AFRESH, VoiceNames
 from hearhear.estimates.estimator import Estimator
 from hearhear.estimates.observations import Joined, Left
 from hearhear.events import Health
-from hearhear.meeting.log import Entry, Observed
+from hearhear.meeting.log import Caption, Entry, Observed
 from hearhear.meeting.speakers import names_in
 from hearhear.pipeline.camera import Camera
 from hearhear.pipeline.faults import Faults
@@ -76,7 +76,9 @@ class Pipeline:
         self._last_speaker: str | None = None
         self._cameras: dict[str, Camera] = {}
         self._mixed: dict[str, MixedChannel] = {}
-        self.voice_names = VoiceNames(names_in(resume.earlier))
+        earlier = [entry.fact for entry in resume.earlier]
+        self.voice_names = VoiceNames(names_in(earlier))
+        self._heard_before = {fact.channel for fact in earlier if isinstance(fact, Caption)}
         self._pending: list[Pending] = []
         self._faults = Faults(live=live)
         self.is_losing_sound = False
@@ -113,6 +115,8 @@ class Pipeline:
             speakers: Diariser | KnownSpeakers = KnownSpeakers(said or [])
             if said is None and self._models.voices:
                 speakers = Diariser(self._models.voices, self.voice_names.for_channel())
+                if name in self._heard_before:
+                    self.tell(NUMBERED_AFRESH)
             self._mixed[name] = MixedChannel(name, speakers, self._jobs, self._recognise)
 
     def rehearse(self, bursts: Iterable[Sequence[Mapping[str, Samples]]]) -> None:

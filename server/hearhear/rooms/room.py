@@ -14,6 +14,7 @@ from hearhear.estimates.observations import Seating
 from hearhear.events import Seat, SeatKind
 from hearhear.meeting import commands
 from hearhear.meeting.log import Caption, Fact, Observed, Settings
+from hearhear.meeting.speakers import names_in
 from hearhear.pipeline import Models, Pipeline, Resume
 from hearhear.pipeline.pending import Finding
 from hearhear.rooms.backend import Publish, Setup
@@ -143,6 +144,7 @@ class LiveRoom:
         await self._recorder.flush()
 
     def _follow(self, acts: Sequence[Fact]) -> None:
+        self._pipeline.voice_names.taken |= names_in(acts)
         for act in acts:
             if isinstance(act, Caption):
                 self._pipeline.tell(act)
