@@ -2,17 +2,19 @@
 
 DATA holds `ami-mixed/` (clips with `.rttm`), and `calls/` and `headsets/` (a folder of tracks and a
 `.json` for each), which are mixed down. `--cpu` also runs the recogniser, for the cost.
+`--hour` also joins held-out clips into a long meeting.
 """
 
 import argparse
 import json
 import time
 from collections import Counter, defaultdict
-from itertools import pairwise
+from itertools import cycle, pairwise
 from pathlib import Path
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
+from scipy.signal import resample_poly
 
 from hearhear.audio.listener import Listener
 from hearhear.audio.vad import FRAME_SAMPLES
@@ -27,6 +29,7 @@ from hearhear.sources.media import mix, read_audio
 from hearhear.sources.speakers import listen, who_spoke
 
 CHOSEN_ON = "EN2001a", "EN2003a", "EN2006", "trn03", "trn06", "0002", "00d6", "010e", "01f7"
+IN_THE_HOUR = "ES2003a", "ES2003b", "ES2004a", "EN2004a"  # six people who say more than a word
 RATE = 100  # steps a second
 PAUSE_SECONDS = 1  # AMI's turns run through pauses, so ours do too, up to this long
 
@@ -39,8 +42,23 @@ def recordings(data):
     for kind, folder in ("meetings", "headsets"), ("calls", "calls"):
         for path in sorted(data.glob(f"{folder}/*.json")):
             tracks = [read_audio(each) for each in sorted(path.with_suffix("").iterdir())]
-            truth = [Said(u["start"], u["end"], u["speaker"]) for u in json.loads(path.read_text())]
+            lines = json.loads(path.read_text())
+            truth = [Said(u["start"], u["end"], path.stem + u["speaker"]) for u in lines]
             yield kind, path.stem, mix(tracks), bridged(truth)
+
+
+def long_meeting(parts, minutes):
+    """The parts come back again and again, each time at another speed, level and noise."""
+    random, sounds, truth, at, parts = np.random.default_rng(0), [], [], 0, cycle(parts)
+    while at < 60 * minutes:
+        (samples, said), percent = next(parts), random.integers(97, 104)
+        sound = resample_poly(samples, percent, 100) * random.uniform(0.5, 1)
+        noise = random.standard_normal(len(sound)) * sound.std() / random.uniform(20, 100)
+        sounds.append((sound + noise).astype(np.float32))
+        times = at + np.array([(each.start, each.end) for each in said]) * percent / 100
+        truth += [Said(*ends, each.speaker) for ends, each in zip(times, said, strict=True)]
+        at += len(sound) / SAMPLE_RATE
+    return np.concatenate(sounds), truth
 
 
 def framed(samples):
@@ -122,10 +140,38 @@ def cpu_seconds(frames, models, *, is_live, is_mixed):
     return time.process_time() - began
 
 
+def summary(n):
+    shares = (f"{k} {n[k] / n['alone']:.1%}" for k in ("right", "wrong", "unknown", "one_voice"))
+    return f"{', '.join(shares)}, DER {n['errors'] / n['speech']:.1%}"
+
+
+def timed(frames, stamps):
+    """Notes the CPU time as each quarter of them begins."""
+    for quarter in np.array_split(frames, 4):
+        stamps.append(time.process_time())
+        yield from quarter
+
+
+def report_an_hour(data, models):
+    parts = [(sound, truth) for _, name, sound, truth in recordings(data) if name in IN_THE_HOUR]
+    samples, truth = long_meeting(parts, 60)
+    frames = framed(samples)
+    for mode, diarise in ("import", with_hindsight), ("live", live):
+        found, _ = diarise(timed(frames, stamps := []), models)
+        seconds = np.diff([*stamps, time.process_time()]).round()
+        voices = [
+            len({each.speaker for each in found if each.start < 60 * minutes} - {UNKNOWN_SPEAKER})
+            for minutes in (15, 30, 45, 60)
+        ]
+        print(f"An hour, {mode}, {summary(score(truth, found, 2 * len(frames)))}")
+        print(f"  by quarters: {voices} voices so far, {seconds} s of CPU")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--cpu", action="store_true")
+    parser.add_argument("--hour", action="store_true")
     arguments, models = parser.parse_args(), Models.load(device="cpu")
     totals, delays, costs = defaultdict(Counter), [], Counter()
     for kind, name, samples, truth in recordings(arguments.data):
@@ -142,15 +188,14 @@ def main():
                 )
                 costs[is_live, True] += cpu_seconds(frames, models, is_live=is_live, is_mixed=True)
     for key, n in sorted(totals.items()):
-        shares = (
-            f"{k} {n[k] / n['alone']:.1%}" for k in ("right", "wrong", "unknown", "one_voice")
-        )
         counted = f"count right in {n['counted']} of {n['recordings']}"
-        print(*key, *shares, f"DER {n['errors'] / n['speech']:.1%}", counted, sep=", ")
+        print(*key, summary(n), counted, sep=", ")
     print(f"Live, {np.mean(np.array(delays) <= 2):.0%} of {len(delays)} long lines named in 2 s.")
     for is_live in (False, True) * arguments.cpu:
         ratio = costs[is_live, True] / costs[is_live, False]
         print(f"{'Live' if is_live else 'Import'}: {ratio:.2f} times the CPU of captions alone.")
+    if arguments.hour:
+        report_an_hour(arguments.data, models)
 
 
 if __name__ == "__main__":

@@ -11,8 +11,9 @@ from hearhear.diarisation.voices import Voices
 from hearhear.events import UNKNOWN_SPEAKER
 from hearhear.models.voices import VoiceModels
 
-_LOOK_SECONDS = 0.9  # between two looks at an utterance that goes on
+_LOOK_SECONDS = 0.6  # between two looks at an utterance that goes on
 _SETTLED_SECONDS = 0.7  # the segmentation may still change its mind about less
+_GUESSING_SECONDS = 3  # a name given from a turn's first word is checked again for this long
 _MARGIN_SECONDS = 0.16  # the audio kept outside an utterance, where no other is cut from it
 
 
@@ -74,7 +75,8 @@ class Diariser:
         if clip.stage == "closed":
             return self._learnt(heard, len(heard.spans))
         settled = sum(span.end <= clip.end - _SETTLED_SECONDS for span in heard.spans)
-        if not settled and so_far.speaker != UNKNOWN_SPEAKER:
+        is_sure = so_far.speaker != UNKNOWN_SPEAKER and clip.end - so_far.start > _GUESSING_SECONDS
+        if not settled and is_sure:
             return [so_far]
         going_on = heard.spans[settled]
         parts = self._learnt(heard, settled)

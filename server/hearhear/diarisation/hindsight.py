@@ -18,11 +18,10 @@ def find_voices(turns: list[Turn], count: int | None = None) -> list[int | None]
     """A number for each turn, from 0 in order of speaking. `count` is how many voices there are."""
     longest = sorted(turns, key=lambda turn: -turn.seconds)[:_MOST_CLUSTERED]
     clear = [turn for turn in longest if turn.seconds >= ENOUGH_SECONDS]
-    voices = []
-    for cluster in _clusters(clear, count) if clear else ():
-        voices.append(voice := Voice())
-        for turn in cluster:
-            voice.add(turn)
+    voices: list[Voice] = []
+    for voice in map(Voice.of, _clusters(clear, count) if clear else ()):
+        if count or not any(map(voice.may_be, voices)):
+            voices.append(voice)
     found = [closest(voices, turn, are_all=bool(count)) for turn in turns]
     order = list(dict.fromkeys(each for each in found if each is not None))
     return [None if each is None else order.index(each) for each in found]

@@ -26,6 +26,7 @@ NOT_INSTALLED = (
 _FIELD_SAMPLES = 991  # what the segmentation hears of each step
 _BANDS = 40
 _WINDOW_HOPS = 160  # the encoder was trained on 1.6 s
+_FADING = 0.06  # less than a window is less like every voice, by its share to this power
 _LOUDNESS = 10 ** (-24 / 20)  # it reads powers and not their logarithms, so the level matters
 
 
@@ -54,8 +55,12 @@ class VoiceModels:
     def embed(self, samples: Samples) -> Vectors:
         """The mean of its windows' unit vectors, so a product of two is their mean cosine."""
         powers = mel(samples * (_LOUDNESS / (samples.std() + 1e-9)), _BANDS)
-        spare = max(len(powers) - _WINDOW_HOPS, 0)
+        fading = min(len(powers) / _WINDOW_HOPS, 1) ** _FADING
+        # Cut short, any two voices would be alike, so a word is repeated until it fills a window.
+        powers = np.pad(powers, ((max(_WINDOW_HOPS - len(powers), 0), 0), (0, 0)), "wrap")
+        spare = len(powers) - _WINDOW_HOPS
         starts = np.linspace(0, spare, 1 + math.ceil(2 * spare / _WINDOW_HOPS)).astype(int)
         windows = np.stack([powers[at : at + _WINDOW_HOPS] for at in starts], axis=1)
         voices = self._encoder.run(None, {"mels": windows.astype(np.float32)})[0]
-        return np.asarray((voices / (np.linalg.norm(voices, axis=1)[:, None] + 1e-9)).mean(axis=0))
+        units = voices / (np.linalg.norm(voices, axis=1)[:, None] + 1e-9)
+        return np.asarray(units.mean(axis=0) / fading)
