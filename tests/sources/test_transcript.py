@@ -191,6 +191,15 @@ def test_someone_heard_only_in_a_shared_cue_is_a_speaker_and_a_label_is_not(tmp_
         (["Ben: No. Cleo: Yes."], ["Ben|No.", "Cleo|Yes."]),
         (['Ben: Say "go." Ana: No.'], ['Ben|Say "go."', "Ana|No."]),
         (["Ben: Plan B. Ana: No."], ["Ben|Plan B.", "Ana|No."]),
+        (["BEN: Yes. CLEO: No."], ["BEN|Yes.", "CLEO|No."]),
+        (["Ben: Yes. Jan van Dijk: No."], ["Ben|Yes.", "Jan van Dijk|No."]),
+        (["Ben: Yes. Dr. O'Neil-Li: No."], ["Ben|Yes.", "Dr. O'Neil-Li|No."]),
+        (["Ben: Yes. Speaker 3: No."], ["Ben|Yes.", "Speaker 3|No."]),
+        (["Ben: I agree Ana: No"], ["Ben|I agree", "Ana|No"]),
+        (["Ben: One for Ana: Why?"], ["Ben|One for Ana: Why?"]),
+        (["Ben: はい。鈴木\uff1a反対。"], ["Ben|はい。", "鈴木|反対。"]),
+        (["{\\i1}Ben: Yes.{\\i0}"], ["Ben|Yes."]),
+        (["Ben: We have\n\n42", "Ana: Good."], ["Ben|We have 42", "Ana|Good."]),
         (["Ben: We could", "wait. Ana: No."], ["Ben|We could", "Ben|wait.", "Ana|No."]),
         (["Ben: So. Problem: A <b or c> d."], ["Ben|So. Problem: A <b or c> d."]),
         (["Ben: We should\n\nwait a bit"], ["Ben|We should wait a bit"]),
@@ -224,6 +233,13 @@ FORMS = {
     "0:01:05.000,0:01:08.000\nBen: Today.\n",
     "meeting_saved_closed_caption.txt": "[Ana Li (she/her)] 23:59:30\nShall we ship?\n\n"
     "[Ben] 23:59:30\nYes.\n\n[Ben] 00:00:35\nToday.\n",
+    "joined.srt": "00:00,000 --> 00:04,000\n(Ana Li (she/her)) Shall we ship?\n\n"
+    "00:00,000 --> 00:04,000\n(Ben) Yes.\n\n01:05,000 --> 01:08,000\n(Ben) Today.\n",
+    "twelve hours.txt": "[Ana Li (she/her)] 12:59:30\nShall we ship?\n"
+    "[Ben]  12:59:30 Yes.\n[Ben] 1:00:35 PM\nToday.\n",
+    "pasted.txt": "Ana Li (she/her) 0:00\nShall we ship?\nBen 0:00\nYes.\nBen (1:05):\nToday.\n",
+    "brackets.txt": "[00:00] Ana Li (she/her): Shall we ship?\n[00:00] Ben: Yes.\n"
+    "[01:05] Ben: Today.\n",
     "older.docx": [
         "0:0:0.0 --> 0:0:4.0\nAna Li (she/her)\nShall we ship?",
         *("0:0:0.0 --> 0:0:4.0", "Ben", "Yes."),
@@ -253,6 +269,11 @@ def test_each_tool_gives_the_same_talk_alone_or_in_a_folder(tmp_path, name):
                 ("Ben", 0, "Yes."),
                 ("Ben", 65, "Today."),
             ]
+
+
+def test_a_sentence_that_ends_in_a_time_is_no_speaker(tmp_path):
+    path = write_document(tmp_path / "a.docx", "Ana  0:03", "When?", "Ben  0:09", "Say at  10:30")
+    assert [turn.text for turn in read_transcript(path).turns] == ["When?", "Say at 10:30"]
 
 
 def test_a_document_with_no_times_or_a_damaged_one_is_refused_as_that(tmp_path):

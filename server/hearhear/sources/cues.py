@@ -23,7 +23,7 @@ _MEANT_AS_TIMING = re.compile(
 )
 _START_OF_TIMING = re.compile(r"\d+(:[\d:.,]*( -{0,2})?)?")
 _NOT_SPEECH = re.compile(r"\ufeff?(WEBVTT|NOTE|STYLE|REGION)(\s|$)")
-_IDENTIFIER = re.compile(r'\d+(?: "(?P<name>.*)".*)?|[\da-f-]{36}/[\d-]+')
+_IDENTIFIER = re.compile(r'\d+(?: ["\u201c](?P<name>.*)["\u201d].*)?|[\da-f-]{36}/[\d-]+')
 _SENTENCE = re.compile(r"[.?!\u3002]$|^[^:]{1,80}: \S|^<v ")
 
 
@@ -71,7 +71,7 @@ def read_cues(path: Path, lines: list[str]) -> Cues:
             identifier = _take_identifier(blocks, previous, at, len(cues), is_usual=has_identifiers)
             has_identifiers |= bool(identifier)
         if cues:
-            cues[-1].lines += _words(path, blocks, previous)
+            cues[-1].lines += _words(path, blocks, previous, is_numbered=has_identifiers)
         else:
             problems += untimed([block for block in blocks if not _NOT_SPEECH.match(block[0][1])])
         if timing := timings.get(at):
@@ -132,7 +132,8 @@ def _take_identifier(
         is_phrase = not is_usual and " " in line and not _IDENTIFIER.fullmatch(line)
         is_identifier = not (count and (is_phrase or _SENTENCE.search(line)))
     elif line.isdecimal():
-        is_identifier = not is_only_text and (is_apart or line == str(count + 1))
+        is_expected = is_apart and (is_usual or not count)
+        is_identifier = not is_only_text and (is_expected or line == str(count + 1))
     else:
         is_identifier = bool(_IDENTIFIER.fullmatch(line))
     if not is_identifier:
@@ -143,16 +144,17 @@ def _take_identifier(
     return line
 
 
-def _words(path: Path, blocks: list[Block], timing: int) -> list[str]:
+def _words(path: Path, blocks: list[Block], timing: int, *, is_numbered: bool) -> list[str]:
     """A blank line does not end a cue's words, since nothing else can follow but a comment."""
     words: list[str] = []
     for block in blocks:
         at, first = block[0]
         is_apart = at > timing + 1
         if is_apart and words and _IDENTIFIER.fullmatch(first):
-            if len(block) == 1:
+            if len(block) > 1:
+                raise _faulty(path, *block[1])
+            if is_numbered:
                 continue
-            raise _faulty(path, *block[1])
         if not (is_apart and _NOT_SPEECH.match(first)):
             words += (line for _, line in block)
     return words

@@ -1,16 +1,21 @@
 """Finds the turns of Zoom's saved captions and Teams' documents, which give only their starts."""
 
 import re
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from hearhear.sources.cues import FULL_STOPS, Cue, Cues, untimed
 
-DAY_SECONDS = 24 * 3600
+_HALF_DAY = 12 * 3600
 _TIME = r"(?P<time>(?:\d\d?:)?\d{1,3}:\d\d)"
 _FULL_TIME = r"(?P<time>\d\d?:\d\d:\d\d)"
-_ZOOM = re.compile(rf"\[(?P<name>.{{0,200}})\] {_FULL_TIME}")
+_ZOOM = re.compile(
+    rf"\[(?P<name>.{{0,200}}?)\]\s{{1,9}}{_FULL_TIME}(?:\s(?P<half>[AP]M))?(?:\s(?P<words>.*))?"
+)
 _TEAMS = re.compile(rf"(?P<name>\S.{{0,200}}?)(?:\s\s|\t)\s{{0,9}}{_TIME}")
+_PASTED = re.compile(rf"(?P<name>.{{0,80}}?\S) \(?{_TIME}(?:\):?)?")
 _TIME_FIRST = re.compile(rf"\[?{_FULL_TIME}\]?\s(?P<words>.*)")
+_BRACKETED_TIME_FIRST = re.compile(rf"\[{_TIME}\]\s(?P<words>.*)")
+_PHRASE = re.compile(r" (?:at|by|about|around|after|before|from|to|till|until|is|it's|say)$")
 _TEAMS_NOTICE = re.compile(r".{1,200} (?:started|stopped) transcription")
 _SECONDS_PER_BYTE = 0.06  # of UTF-8, which suits English and Japanese alike
 _SHORTEST_SECONDS = 0.5
@@ -31,19 +36,23 @@ def read_stamped(lines: list[str]) -> Cues:
     """A turn lasts as long as its words take to say, or until the next one."""
     layout = _layout(lines)
     cues: list[Cue] = []
-    heading = []
+    heading, stamps = [], _stamps(layout, lines) if layout else {}
     for at, line in enumerate(map(str.strip, lines)):
-        if layout and (found := layout.fullmatch(line)):
-            parts, start = found.groupdict(), to_seconds(found["time"])
+        if found := stamps.get(at):
+            parts, start = found.groupdict(""), to_seconds(found["time"])
+            if half := parts.get("half"):
+                start = start % _HALF_DAY + _HALF_DAY * (half == "PM")
             cues.append(Cue(start, start, [parts.get("words", "")], parts.get("name", "")))
         elif not cues:
             heading.append((at, line))
         elif not _TEAMS_NOTICE.fullmatch(line):
             cues[-1].lines.append(line)
-    is_time_of_day = cues and layout is not _TEAMS and cues[0].start >= 3600
+    is_time_of_day = cues and layout is _TIME_FIRST and cues[0].start >= 3600
     clock = cues[0].start if is_time_of_day or layout is _ZOOM else None
     if clock is not None:
-        since_first = [since(clock, cue.start) for cue in cues]
+        # A clock with no AM or PM may go from 12:59 to 1:00.
+        steps = (since(a.start, b.start, _HALF_DAY) for a, b in pairwise(cues))
+        since_first = list(accumulate(steps, initial=0.0))
         earliest = min(since_first)
         clock += earliest
         for cue, start in zip(cues, since_first, strict=True):
@@ -60,14 +69,23 @@ def to_seconds(time: str) -> float:
     return float(sum(int(part) * 60**place for place, part in enumerate(time.split(":")[::-1])))
 
 
-def since(clock: float, time: float) -> float:
+def since(clock: float, time: float, period: float = 2 * _HALF_DAY) -> float:
     """The seconds from one time of day to another, which may be past midnight."""
-    return (time - clock + DAY_SECONDS / 2) % DAY_SECONDS - DAY_SECONDS / 2
+    return (time - clock + period / 2) % period - period / 2
 
 
 def _layout(lines: list[str]) -> re.Pattern[str] | None:
-    def count(layout: re.Pattern[str]) -> int:
-        return sum(bool(layout.fullmatch(line.strip())) for line in lines)
+    layouts = _ZOOM, _TEAMS, _TIME_FIRST, _BRACKETED_TIME_FIRST
+    counts = {layout: len(_stamps(layout, lines)) for layout in layouts}
+    # One space sets no time apart from a sentence that ends in it, so this layout needs several.
+    counts[_PASTED] = len(_stamps(_PASTED, lines)) - 1
+    best = max(counts, key=counts.__getitem__)
+    return best if counts[best] else None
 
-    best = max(_ZOOM, _TEAMS, _TIME_FIRST, key=count)
-    return best if count(best) else None
+
+def _stamps(layout: re.Pattern[str], lines: list[str]) -> dict[int, re.Match[str]]:
+    """By line. "See you at 10:30" is not someone's name and time."""
+    found = {at: each for at, line in enumerate(lines) if (each := layout.fullmatch(line.strip()))}
+    if layout not in (_TEAMS, _PASTED):
+        return found
+    return {at: each for at, each in found.items() if not _PHRASE.search(each["name"])}

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from hearhear.sources.cues import FULL_STOPS, Cue
 from hearhear.sources.names import name_key, printable
@@ -16,12 +16,17 @@ _NAME_FIRST = re.compile(r"([^:\uff1a]{1,80})(?::(?: |$|(?=[^\W\d_]))|\uff1a)(.*
 _BRACKETED_NAME_FIRST = re.compile(r"\[([^\[\]]{1,80})\]:? (.+)")
 _FULL_STOP = r"(?:(?<=[.?!\u2026])|(?<=[.?!\u2026][\"\u201d)])) |(?<=[\u3002\uff1f\uff01])"
 _MAYBE_SENTENCE_END = re.compile(_FULL_STOP)
+_GAP = re.compile(f" |{_FULL_STOP}")
 _SENTENCE_END = re.compile(
     rf"(?<!\b[A-HJ-Z]\.)(?<!\b(?:Dr|Mr|Ms|St)\.)(?<!\bMrs\.)(?<!\bProf\.)(?:{_FULL_STOP})"
 )
-_LATER_NAME = re.compile(r"(?:- )?([^\W\d_]{2,30}(?: [^\W\d_]{1,30})?): (?=[^\Wa-z\d])")
+_COLON = re.compile(r": (?=[^\Wa-z\d])|\uff1a")  # and then a new sentence
+# A name after these is spoken of or to, as in "A question for Ben: Why?"
+_NAMING = re.compile(r"\b(and|ask\w*|by|for|from|of|quot\w+|to|tell|told|with) $", re.IGNORECASE)
+_MOST_NAME_WORDS = 5
 _RUN_ON_SECONDS = 1
 _MEET_NAME = re.compile(r"\((.{0,80})\)")
+_AFTER_MEET_NAME = re.compile(r"(?<=\)) (?![^()]*\))")
 # What stands before a colon, or in brackets, and is nobody.
 _LABELS = re.compile(
     r"(action( item)?|agenda|answer|applause|crosstalk|decision|example|inaudible|laugh\w*|music"
@@ -45,7 +50,7 @@ class _Run:
 
 def attribute(cues: list[Cue]) -> list[Line]:
     runs = [run for cue in cues for run in _tagged(cue)]
-    if _most([_MEET_NAME.fullmatch(run.lines[0]) and run.lines[1:] for run in _unnamed(runs)]):
+    if _most([_MEET_NAME.fullmatch(rows[0]) and rows[1:] for rows in map(_meet, _unnamed(runs))]):
         runs = [part for run in runs for part in _named_in_parentheses(run)]
     elif _has_name_lines(_unnamed(runs)):
         runs = [_named_by_first_line(run) for run in runs]
@@ -90,10 +95,17 @@ def _most(findings: list[object]) -> bool:
     return 2 * sum(map(bool, findings)) >= max(len(findings), 1)
 
 
+def _meet(run: _Run) -> list[str]:
+    """Its lines, with a leading name in parentheses on its own, where a converter joined it."""
+    first, *rest = run.lines
+    is_joined = first.startswith("(") and not _MEET_NAME.fullmatch(first)
+    return [*_AFTER_MEET_NAME.split(first, maxsplit=1), *rest] if is_joined else run.lines
+
+
 def _named_in_parentheses(run: _Run) -> Iterator[_Run]:
     """Google Meet, which also ends the earlier speaker's words with a line of one dash."""
     part = _Run(run.cue, run.speaker, [])
-    for line in run.lines:
+    for line in _meet(run):
         if (name := _MEET_NAME.fullmatch(line)) and not _LABELS.fullmatch(name[1]):
             yield from [part] * bool(part.lines)
             part = _Run(run.cue, name[1].strip(), [])
@@ -132,21 +144,25 @@ def _names(runs: list[_Run]) -> set[str]:
         is_dialogue = len(known) > 1 and any(leading[name] > 1 for name in known)
         known = known if tagged or is_dialogue else set()
     if known or tagged:
+        is_lower = all(name.islower() for name in known | tagged)
         known |= {
-            found[0]
-            for run in runs
-            for above, line in zip(run.lines, run.lines[1:], strict=False)
-            if (found := _labelled(line)) and _is_surely_a_name(found[0]) and not run.speaker
-            if not above.endswith((",", ":"))
-        }
-        known |= {
-            found[1]
+            name
             for run in unnamed
-            for sentence in _SENTENCE_END.split(" ".join(run.lines))[1:]
-            if (found := _LATER_NAME.match(sentence))
-            if found[1].istitle() and not _LABELS.fullmatch(found[1])
+            for name in _later_labels(run)
+            if _is_surely_a_name(name.title() if is_lower and " " not in name else name)
         }
     return set(map(name_key, known | tagged))
+
+
+def _later_labels(run: _Run) -> Iterator[str]:
+    """What stands before a colon at the start of a cue's later lines and sentences."""
+    for above, line in pairwise(run.lines):
+        if (found := _labelled(line)) and not above.endswith((",", ":")):
+            yield found[0]
+    for sentence in _SENTENCE_END.split(" ".join(run.lines))[1:]:
+        found = _labelled(sentence)
+        if found and "," not in found[0] and _COLON.search(sentence[: len(found[0]) + 5]):
+            yield found[0]
 
 
 def _labelled(line: str) -> tuple[str, str] | None:
@@ -169,7 +185,9 @@ def _may_be_a_name(text: str) -> bool:
 
 def _is_surely_a_name(text: str) -> bool:
     words = _before_affiliation(text)
-    is_short = 0 < len(words) <= 5 and len(text) <= 80 and any(map(str.isalpha, text))
+    is_short = (
+        0 < len(words) <= _MOST_NAME_WORDS and len(text) <= 80 and any(map(str.isalpha, text))
+    )
     return is_short and not (words[0].islower() or words[-1].islower())
 
 
@@ -195,13 +213,25 @@ def _turns(run: _Run, known: set[str], speaker: str) -> Iterator[tuple[str, str]
 
 
 def _by_speaker(line: str, known: set[str]) -> Iterator[str]:
-    """Cuts a line where a sentence begins with a speaker's name, or a dialogue's next dash."""
-    label, start = _labelled(line), 0
-    name_ends = len(line) - len(label[1]) if label and name_key(label[0]) in known else 0
-    for end in _MAYBE_SENTENCE_END.finditer(line, name_ends):
-        following = line[end.end() : end.end() + 100]
-        is_named = (found := _labelled(following)) and name_key(found[0]) in known
-        if is_named or (_TURN_MARK.match(line) and _TURN_MARK.match(following)):
-            yield line[start : end.start()]
-            start = end.end()
+    """Cuts a line before a speaker's name and colon, or a dialogue's next dash."""
+    start, name_ends = 0, _name_length(line, known)
+    for gap in _GAP.finditer(line):
+        if gap.start() < name_ends:
+            continue
+        following = line[gap.end() : gap.end() + 100]
+        length = _name_length(following, known)
+        if _MAYBE_SENTENCE_END.match(line, gap.start()):
+            is_turn = length or (_TURN_MARK.match(line) and _TURN_MARK.match(following))
+        else:  # recognisers often end a turn with no full stop
+            is_turn = length and _COLON.search(following[: length + 1])
+            is_turn = is_turn and not _NAMING.search(line[max(gap.end() - 20, 0) : gap.end()])
+        if is_turn:
+            yield line[start : gap.start()]
+            start, name_ends = gap.end(), gap.end() + length
     yield line[start:]
+
+
+def _name_length(line: str, known: set[str]) -> int:
+    """Of the speaker's name that it begins with, up to their words."""
+    found = _labelled(line)
+    return len(line) - len(found[1]) if found and name_key(found[0]) in known else 0
