@@ -26,6 +26,8 @@ LOCAL = [
     "10:00:09 From Ben to Ana Li(Direct Message):\n\tPsst\n",
     "2026-01-15 10:00:07 From Ben to Everyone:\n\tFine by me.\n\n"
     "2026-01-15 10:00:09 From Ben to Ana Li (direct message):\n\tPsst\n",
+    "10:00:07 From Ben to Everyone:\n\tFine by me.\n\t10:00:09 From Ben to Ana:\n\tPsst\n",
+    "10:00:07 Von Ben an Alle:\n\tFine by me.\n10:00:09 Von Ben an Ana:\n\tPsst\n",
 ]
 
 
@@ -75,6 +77,13 @@ def test_a_chat_that_cannot_be_placed_is_named(tmp_path, chat, why):
     with open_recording(call(tmp_path, chat, "chat.txt")) as found:
         assert not found.chat
         assert why in found.notes[0].message
+
+
+@pytest.mark.parametrize("gap", ["\t", " ", "    "])
+def test_a_chat_is_read_whatever_an_editor_made_of_its_tabs(tmp_path, gap):
+    chat = "00:00:07\tDe Vries:\tYes.\n00:00:09\tBen:\tNo.\n".replace("\t", gap)
+    with open_recording(call(tmp_path, chat)) as found:
+        assert [(m.speaker, m.text) for m in found.chat] == [("De Vries", "Yes."), ("Ben", "No.")]
 
 
 def test_a_chat_alone_keeps_its_times_under_a_title(tmp_path):

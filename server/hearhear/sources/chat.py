@@ -15,13 +15,18 @@ from hearhear.sources.stamped import since, to_seconds
 from hearhear.sources.text import read_lines
 
 _TIME = r"(?:\d{4}-\d\d-\d\d )?(?P<time>\d\d?:\d\d:\d\d)"
+_TO = r"\s(?:[Tt]o|an|à|a|para)\s{1,4}"
+_WORDS = r" ?:(?:\s(?P<words>.*))?"
 _CLOUD = re.compile(rf"{_TIME}\t(?P<name>[^\t]{{1,200}}):(?:\t(?P<words>.*))?")
+_EDITED_CLOUD = re.compile(rf"{_TIME}\s{{1,8}}(?P<name>\S.{{0,200}}?){_WORDS}")  # without its tabs
 _LOCAL = re.compile(
-    rf"{_TIME}\s{{1,4}}From\s{{1,4}}(?P<name>.{{1,200}}?)(?:\s[Tt]o\s{{1,4}}(?P<to>.{{1,200}}?))?"
-    r" ?:(?:\s(?P<words>.*))?"
+    rf"\t?{_TIME}\s{{1,4}}(?:From|(?:Von|De)(?=[^:]{{1,200}}{_TO}))\s{{1,4}}(?P<name>.{{1,200}}?)"
+    rf"(?:{_TO}(?P<to>.{{1,200}}?))?{_WORDS}"
 )
 _EVERYONE = re.compile(
-    r"(?:.* to )?(?:everyone(?: \(?in .*)?|.* and attendees|meeting group chat)", re.IGNORECASE
+    r"(?:.* to )?(?:everyone(?: \(?in .*)?|.* and attendees|meeting group chat)"
+    r"|alle|todos|tout le monde",
+    re.IGNORECASE,
 )
 _QUOTE = r'"?(?P<quote>.{1,80}?)"?'
 # Zoom words these in the sender's language. A reply or a reaction shows by its shape.
@@ -57,11 +62,15 @@ class Chat:
 
 def is_chat(path: Path) -> bool:
     with suppress(UserError):
+        layout = _layout(read_lines(path))
         # Without its name, a cloud chat looks like any transcript with a time on each line.
-        layouts = [_LOCAL, *[_CLOUD] * ("chat" in path.name.lower())]
-        top = read_lines(path)[:_TITLE_LINES]
-        return any(layout.fullmatch(line) for layout in layouts for line in top)
+        return layout is _LOCAL or (layout is not None and "chat" in path.name.lower())
     return False
+
+
+def _layout(lines: list[str]) -> re.Pattern[str] | None:
+    layouts = _LOCAL, _CLOUD, _EDITED_CLOUD
+    return next((each for each in layouts if any(map(each.fullmatch, lines[:_TITLE_LINES]))), None)
 
 
 def read_chat(path: Path, start: float, seconds: float, clock: float | None) -> Chat:
@@ -114,8 +123,9 @@ def as_speech(messages: list[Message], speakers: Iterable[str]) -> list[Speech]:
 def _messages(lines: list[str]) -> tuple[list[Message], int]:
     """Those to everyone, and how many others there were."""
     found: list[tuple[re.Match[str], list[str]]] = []
+    layout = _layout(lines) or _LOCAL
     for line in lines:
-        if header := _LOCAL.fullmatch(line) or _CLOUD.fullmatch(line):
+        if header := layout.fullmatch(line):
             found.append((header, [header["words"] or ""]))
         elif found:
             found[-1][1].append(line)
