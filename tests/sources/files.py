@@ -19,13 +19,17 @@ def corner_picture(shade=255):
     return pixels
 
 
-def write_media(path, *tracks, film=False, tags=(), rotation=0, options=None, picture=None):
+def write_media(
+    path, *tracks, film=False, tags=(), rotation=0, options=None, picture=None, **encoder
+):
     """Each track is mono samples, with its `tags`. `picture` gives the pixels at a time."""
     path.parent.mkdir(parents=True, exist_ok=True)
     suffix = path.suffix.lower()
     with av.open(path, "w", options=options) as container:
         codec = _SOUND.get(suffix, "aac")
-        sounds = [container.add_stream(codec, SAMPLE_RATE, layout="mono") for _ in tracks]
+        sounds = [
+            container.add_stream(codec, SAMPLE_RATE, layout="mono", **encoder) for _ in tracks
+        ]
         for sound, own in zip(sounds, tags, strict=False):
             sound.metadata.update(own)
         if film:

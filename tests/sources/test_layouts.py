@@ -86,6 +86,27 @@ def test_jitsis_new_track_after_a_mute_is_the_same_person(tmp_path):
     assert heard(path) == {"a1": [0, 2], "b2": [1]}
 
 
+def test_zooms_numbered_files_are_people_when_downloaded_again(tmp_path):
+    write(tmp_path, {f"{CLOUD}_separate1 (1).m4a": 0, f"{CLOUD}_separate2(1).m4a": 2})
+    assert heard(tmp_path) == {"Participant 1": [0], "Participant 2": [2]}
+
+
+def test_one_numbered_file_does_not_stand_for_everyone(tmp_path):
+    write(tmp_path, {f"{CLOUD}_separate1.m4a": 0, f"{CLOUD}.m4a": 1})
+    assert heard(tmp_path) == {"Everyone": [1]}
+
+
+@pytest.mark.parametrize(("second", "notes"), [(0, 0), (2, 1)])
+def test_a_recording_named_like_another_view_is_noted_if_it_differs(tmp_path, second, notes):
+    write(tmp_path, {f"{CLOUD}_640x360.mp4": 0, f"{CLOUD}.m4a": second})
+    assert sum("differs" in note.message for note in opened(tmp_path).notes) == notes
+
+
+def test_a_mix_that_its_encoder_delayed_is_nobody(tmp_path):
+    late = np.roll(ANA + BEN, 500)
+    assert names(write_media(tmp_path / "a.mkv", ANA, late, BEN)) == ["Track 1", "Track 3"]
+
+
 def test_zooms_numbered_files_are_people_unless_a_transcript_names_them(tmp_path):
     write(tmp_path, {f"{CLOUD}_separate1.m4a": 0, f"{CLOUD}_separate2.m4a": 2})
     people = {"Participant 1": [0], "Participant 2": [2]}
@@ -104,6 +125,11 @@ def test_zooms_numbered_files_are_people_unless_a_transcript_names_them(tmp_path
         ("zoom_2.mp4", "zoom_10.mp4", 3),
         ("video1234567890.mp4", "video2234567890.mp4", 3),
         ("Everyone part 1.mp4", "Everyone part 2.mp4", 3),
+        ("Board (1 of 2).mp4", "Board (2 of 2).mp4", 3),
+        ("BoardPart1.mp4", "BoardPart2.mp4", 3),
+        ("Part 1 - Board.mp4", "Part 2 - Board.mp4", 3),
+        ("2026-01-15 10-00-58.mp4", "2026-01-15 10-01-05.mp4", 7),
+        ("Plan (2026-01-15 10_00 GMT+1).mp4", "Plan (2026-01-15 10_01 GMT+1).mp4", 60),
         (f"{CLOUD}_640x360.mp4", "GMT20260115-100010_Recording_640x360.mp4", 10),
         ("room_2026-01-15-10-00-58.mp4", "room_2026-01-15-10-01-05.mp4", 7),
     ],
@@ -161,8 +187,9 @@ def test_recordings_in_another_folder_are_named(tmp_path):
     assert [note.message.split()[0] for note in opened(tmp_path).notes] == ["friday", "monday"]
 
 
-def test_a_recording_that_is_half_downloaded_is_named(tmp_path):
+@pytest.mark.parametrize("name", ["Ben.wav.crdownload", "Ben"])
+def test_a_recording_that_is_half_downloaded_or_misnamed_is_named(tmp_path, name):
     write_media(tmp_path / "Ana.wav", line("agree"))
-    (tmp_path / "Ben.wav.crdownload").write_bytes(b"RIFF")
+    (tmp_path / name).write_bytes((tmp_path / "Ana.wav").read_bytes()[:99])
     with open_recording(tmp_path) as recording:
-        assert recording.notes[0].message.startswith("Ben.wav.crdownload was not analysed")
+        assert recording.notes[0].message.startswith(f"{name} was not analysed")

@@ -19,12 +19,13 @@ SECONDS, BEEP = 16, 14
 TIME = np.arange(SECONDS * SAMPLE_RATE) / SAMPLE_RATE
 HISS = 0.003 * np.random.default_rng(0).standard_normal(len(TIME))
 SOUND = (HISS + 0.5 * np.sin(2800 * TIME) * (np.floor(TIME) == BEEP)).astype(np.float32)
+BARE = {"write_xing": "0", "id3v2_version": "0"}
 BROWSER = {"live": "1"}
 FRAGMENTS = {"movflags": "empty_moov", "frag_duration": "1000000"}
 FORMS = {
     **dict.fromkeys(["a.mp3", "a.mp2", "a.aac", "a.flac", "a.opus", "a.webm", "a.ts", "a.wav"]),
     "a.m4a": {"movflags": "faststart"},
-    "bare.mp3": {"write_xing": "0"},
+    "bare.mp3": BARE,
     "browser.webm": BROWSER,
     "fragments.mp4": FRAGMENTS,
 }
@@ -85,6 +86,16 @@ def test_overwritten_samples_of_a_wav_are_named(tmp_path, start, end, fill, is_d
     if is_damage:
         expected = [byte / 2 / SAMPLE_RATE for byte in (start, end)]
         assert [losses[0].start, losses[-1].end] == pytest.approx(expected, abs=0.15)
+
+
+def test_a_cut_shows_in_an_mp3_with_no_header_and_frames_of_many_sizes(files, tmp_path):
+    slower = write_media(tmp_path / "slower.mp3", SOUND[:32_000], bit_rate=8000, options=BARE)
+    faster = write_media(tmp_path / "faster.mp3", SOUND[:32_000], bit_rate=64_000, options=BARE)
+    whole = slower.read_bytes() + faster.read_bytes() + files["bare.mp3"].read_bytes()
+    (path := tmp_path / "a.mp3").write_bytes(whole)
+    assert not heard(path)[1]
+    path.write_bytes(whole[:-9])
+    assert [loss.end for loss in heard(path)[1]] == [None]
 
 
 def test_an_mp3_with_bytes_missing_is_timed_by_its_header(files, tmp_path):

@@ -34,10 +34,7 @@ def ends_early(reader: SoundReader, seconds_read: float) -> bool:
         return True
     if reader.ends_badly or (reader.format == "mov" and not _has_whole_boxes(content)):
         return True
-    if stated := stated_seconds(reader):
-        return max(seconds_read, reader.reached) < stated - _SLACK_SECONDS
-    has_steady_rate = reader.format == "mp3" and 0 < len(reader.sizes) <= 2
-    return has_steady_rate and reader.last_size < min(reader.sizes) - 1
+    return max(seconds_read, reader.reached) < (stated_seconds(reader) or 0) - _SLACK_SECONDS
 
 
 def stated_seconds(reader: SoundReader) -> float | None:

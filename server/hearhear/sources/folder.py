@@ -15,7 +15,7 @@ from hearhear.sources.channels import are_separate_microphones
 from hearhear.sources.limits import MOST_HOURS, check_length, check_people
 from hearhear.sources.listing import Listing, gather
 from hearhear.sources.media import Track, holds_nothing, joined, measured_seconds, open_media
-from hearhear.sources.mixes import repeats
+from hearhear.sources.mixes import differ, repeats
 from hearhear.sources.packets import packets
 from hearhear.sources.parts import Starts, part_starts
 
@@ -100,6 +100,18 @@ def whole_room(files: list[Path], starts: Starts) -> Person:
         film = next((each.film for each in found if each.has_video), None)
         parts.append(_later(Person("", sound, film, max(each.seconds for each in found)), start))
     return _in_turn("Everyone", parts)
+
+
+def not_views(files: list[Path], room: Person, starts: Starts) -> list[Path]:
+    """Those of the `room`'s files that are named like another's view, but hold other sound."""
+    heard = {starts[part.path]: part.path for part in (room.audio.parts if room.audio else ())}
+    return [
+        file
+        for file in files
+        if (chosen := heard.get(starts[file], file)) != file
+        and contents(file).tracks
+        and differ(Track(file), Track(chosen))
+    ]
 
 
 def contents(path: Path) -> Contents:

@@ -79,6 +79,8 @@ def gather(folder: Path, *more: Path) -> Listing:
     mixes = [file for file in media if names.is_zoom_mix(file)] or names.stamped_parts(media)
     own = [file for file in media if file not in mixes]
     unread = dict.fromkeys(others, "its recordings are not with the others")
+    misnamed = filter(names.is_misnamed, files)
+    unread |= dict.fromkeys(misnamed, "its name does not end as a recording's does, such as .m4a")
     unfinished = filter(names.is_unfinished, files)
     unread |= dict.fromkeys(unfinished, "it has not been downloaded or converted to its end")
     if mixes or any(file.parent != home for file in own):
@@ -88,7 +90,9 @@ def gather(folder: Path, *more: Path) -> Listing:
         unread |= {
             file: "it is not one of the meeting tool's files" for file in own if file not in people
         }
-        own = people
+        # One numbered file names nobody, and lacks whoever else is in the mix.
+        is_lone = mixes and len(people) == 1 and names.is_zoom_numbered(people[0])
+        own = [] if is_lone else people
     texts = [file for file in files if not any(map(file.is_relative_to, others))]
     texts = [file for file in texts if names.is_transcript(file) or names.may_be_text(file)]
     chats = [file for file in texts if names.may_be_text(file) and is_chat(file)]

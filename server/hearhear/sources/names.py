@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from hearhear.events import FACILITATOR, UNKNOWN_SPEAKER
@@ -15,8 +16,9 @@ _NOT_THE_ROLE = f"{FACILITATOR} (speaker)"  # that name alone marks typed questi
 # Going by the file's ending lets notes and thumbnails lie in the folder, while a broken recording
 # is an error instead of a person who silently goes missing.
 _MEDIA = re.compile(
-    r"[^.].*\.(3g[ap2]|aac|ac3|aif[cf]?|amr|ape|asf|au|avi|bwf|caf|eac3|f4v|flac|flv|m4[abrv]|mk[av]|mov|mp[234]"
-    r"|mpe?g|m2?ts|mxf|og[agv]|opus|sph|spx|rf64|ts|vob|w64|wave?|web[am]|wm[av]|wv)",
+    r"[^.].*\.(3g[ap2]|aac|ac3|aif[cf]?|amr|ape|asf|au|avi|bwf|caf|eac3|f4v|flac|flv|m4[abrv]"
+    r"|mk[av]|mov|mp[234]|mpe?g|m2?ts|mxf|og[agv]|opus|rf64|sph|spx|ts|vob|w64|wave?|web[am]"
+    r"|wm[av]|wv)",
     re.IGNORECASE,
 )
 _UNFINISHED = re.compile(rf"{_MEDIA.pattern}\.(crdownload|download|part(ial)?)|.*\.zoom", re.I)
@@ -27,11 +29,21 @@ _ZOOM_MIX = re.compile(
     re.IGNORECASE,
 )
 _ZOOM_NUMBERED = re.compile(r"GMT\d{8}-\d{6}_.*_separate_?(\d+)", re.IGNORECASE)
-# Jibri's and Teams' names for a recording: the meeting's, and when this part began.
+# Jibri's, Teams', Meet's and OBS's names for a recording: the meeting's, and when this part began.
 _STAMPED = re.compile(
     r"(.+)_\d{4}(?:-\d\d){5}|(.+)-\d{8}_\d{6}(?:UTC)?-(?:Meeting Recording|Meeting Transcript)"
+    r"|(.+) \(\d{4}-\d\d-\d\d \d\d[_:]\d\d GMT[^()]*\)|\d{4}-\d\d-\d\d \d\d-\d\d-\d\d"
 )
-PART = re.compile(r"(?:^|[ _.-]{1,3}\(?)(?:part|pt)[ _.-]?(\d{1,3})\)?$", re.IGNORECASE)
+PART = re.compile(
+    r"(?:^|[ _.-]{1,3}\(?|(?-i:(?<=[a-z])(?=P)))(?:(?:part|pt)[ _.-]?|(?=\d+ of \d))"
+    r"(\d{1,3})(?: of \d{1,3})?(?:\)?$|(?= - ))",
+    re.IGNORECASE,
+)
+_DOWNLOADED_AGAIN = re.compile(r"(GMT\d{8}-.*?) ?\(\d{1,2}\)")
+# How the common containers begin. Craig's raw.dat is an Ogg stream too, but is no track.
+_SIGNATURE = re.compile(
+    rb"RIFF....WAVE|....ftyp(?!hei|avi|mif)|OggS|fLaC|ID3|\x1a\x45\xdf\xa3|#!AMR", re.DOTALL
+)
 _ZOOM_PERSON = re.compile(r"audio_only_\d+_(.+)|audio(.*?\d{7,})")
 _CRAIG_PERSON = re.compile(r"\d+-(.+?)(?:_0|_\d{4})?")
 _VARIANT = re.compile(
@@ -41,6 +53,15 @@ _VARIANT = re.compile(
 
 def is_media(path: Path) -> bool:
     return bool(_MEDIA.fullmatch(path.name)) and not path.is_dir()
+
+
+def is_misnamed(path: Path) -> bool:
+    """A recording by its first bytes, but not by its name."""
+    if is_media(path) or path.name == "raw.dat" or not path.is_file():
+        return False
+    with suppress(OSError), path.open("rb") as file:
+        return bool(_SIGNATURE.match(file.read(16)))
+    return False
 
 
 def is_unfinished(path: Path) -> bool:
@@ -63,7 +84,7 @@ def is_zoom_mix(path: Path) -> bool:
 
 def is_zoom_numbered(path: Path) -> bool:
     """A cloud recording gives each person a number, and no name."""
-    return bool(_ZOOM_NUMBERED.fullmatch(path.stem))
+    return bool(_ZOOM_NUMBERED.fullmatch(_stem(path)))
 
 
 def is_zoom_person(path: Path) -> bool:
@@ -78,7 +99,7 @@ def zoom_ids(files: list[Path]) -> list[str]:
 def stamped_parts(files: list[Path]) -> list[Path]:
     """Those named for one meeting at several times."""
     found = {file: each for file in files if (each := _STAMPED.fullmatch(subject(file)))}
-    is_one_meeting = len({each[1] or each[2] for each in found.values()}) == 1
+    is_one_meeting = len({each.groups() for each in found.values()}) == 1
     return list(found) if is_one_meeting and len(set(map(subject, found))) > 1 else []
 
 
@@ -89,7 +110,12 @@ def whole(path: Path) -> str:
 
 def subject(path: Path) -> str:
     """The part of the name that a recording and its transcript share."""
-    return _VARIANT.sub("", path.stem)
+    return _VARIANT.sub("", _stem(path))
+
+
+def _stem(path: Path) -> str:
+    """Without the number that a browser adds to a second download from Zoom's cloud."""
+    return found[1] if (found := _DOWNLOADED_AGAIN.fullmatch(path.stem)) else path.stem
 
 
 def printable(text: str) -> str:
@@ -119,7 +145,8 @@ def one_spelling(written: Iterable[str]) -> dict[str, str]:
 
 def speakers(files: list[Path], mixes: list[Path], *, in_parts: bool = False) -> list[str]:
     """A name for each person's file. `mixes` are Zoom's files of the whole meeting."""
-    stems = [printable(PART.sub("", file.stem) if in_parts else file.stem) for file in files]
+    stems = [_stem(file) for file in files]
+    stems = [printable(PART.sub("", stem).strip(" -") if in_parts else stem) for stem in stems]
     if all(cloud := [_ZOOM_NUMBERED.fullmatch(stem) for stem in stems]):
         return [f"Participant {match[1][:9]}" for match in cloud if match]
     zoom = [_ZOOM_PERSON.fullmatch(stem) for stem in stems]

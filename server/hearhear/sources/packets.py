@@ -44,6 +44,7 @@ class SoundReader:
         """The sizes of every sound packet but the last."""
         self.last_size = 0
         self._end = 0
+        self._mp3_sizes: dict[bytes, int] = {}  # by the header's bytes that fix a frame's size
 
     def __iter__(self) -> Iterator[Decoded]:
         skipped = 0
@@ -59,12 +60,18 @@ class SoundReader:
             if packet.size:
                 self.sizes |= {self.last_size} if self.last_size else set()
                 self.last_size = 0 if frames is None else packet.size
-                self.ends_badly = frames is None or (packet.is_corrupt and self.format != "wav")
+                self.ends_badly = frames is None or self._is_incomplete(packet)
             skipped += packet.size if frames is None else 0
             for frame in frames or ():
                 if isinstance(frame, av.AudioFrame) and frame.sample_rate:
                     yield Decoded(frame, packet.size // len(frames or ()), skipped)
                     skipped = 0
+
+    def _is_incomplete(self, packet: "av.Packet[Any]") -> bool:
+        if self.format == "mp3":  # its decoder takes half a frame
+            usual = self._mp3_sizes.setdefault(bytes(packet)[1:3], packet.size)
+            return packet.size < usual
+        return packet.is_corrupt and self.format != "wav"
 
     def _bytes_before(self, packet: "av.Packet[Any]") -> int:
         """The bytes that FFmpeg skipped to find this packet."""

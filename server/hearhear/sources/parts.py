@@ -12,7 +12,7 @@ from hearhear.sources import names
 
 _LONGEST_BREAK_HOURS = 4
 _ZOOM_ID_DIGITS = 10
-_STAMP = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)[-_](\d\d)-?(\d\d)-?(\d\d)")
+_STAMP = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)[-_ ](\d\d)[-_:]?(\d\d)-?(\d\d)?")
 _OLDER_ZOOM = re.compile(r"zoom_(\d{1,3})|audio_only(?:_(\d{1,3}))?", re.IGNORECASE)
 
 Starts = dict[Path, float]
@@ -42,7 +42,7 @@ def _clock(file: Path, files: list[Path]) -> float | None:
     is_part = file.name.startswith("GMT") or file in names.stamped_parts(files)
     if is_part and (stamp := _STAMP.search(file.name)):
         with suppress(ValueError):
-            moment = datetime.strptime("".join(stamp.groups()), "%Y%m%d%H%M%S")
+            moment = datetime.strptime("".join(stamp.groups("00")), "%Y%m%d%H%M%S")
             return moment.replace(tzinfo=UTC).timestamp()
     return None
 

@@ -12,7 +12,7 @@ from hearhear.events import UNKNOWN_SPEAKER, Health
 from hearhear.sources import names
 from hearhear.sources.chat import as_speech, read_chat
 from hearhear.sources.corpus import is_corpus_meeting, read_corpus_meeting
-from hearhear.sources.folder import Channels, Person, find_cast, whole_room
+from hearhear.sources.folder import Channels, Person, find_cast, not_views, whole_room
 from hearhear.sources.listing import Listing, beside, gather, list_folder, walk
 from hearhear.sources.media import Track, measured_seconds
 from hearhear.sources.parts import Starts, part_starts
@@ -174,6 +174,10 @@ def _read_listing(listing: Listing, channels: Channels) -> Recording:
     read = {starts[file] for file in written or listing.own or listing.mixes}
     why = f"that part has no {'transcript' if written else 'file for each person'}"
     unread |= {file: why for file in listing.media if starts[file] not in read}
+    if listing.mixes and recording.people and not listing.own:
+        others = not_views(listing.mixes, recording.people[0], starts)
+        why = "it is named like another recording, but differs. Name them 'part 1' and 'part 2'"
+        unread |= dict.fromkeys(others, why)
     problems = [problem for each in written.values() for problem in each.problems]
     problems += [f"{file.name} was not analysed, because {why}." for file, why in unread.items()]
     if len(read) > 1 and not written and any(map(names.is_zoom_numbered, listing.own)):
