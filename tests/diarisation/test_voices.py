@@ -1,10 +1,12 @@
 """Clustering, on made-up embeddings: each person is a direction, blurred."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from hearhear.diarisation.hindsight import find_voices
-from hearhear.diarisation.turns import Turn
+from hearhear.diarisation.turns import Span, Turn
 from hearhear.diarisation.voices import Voices
 from hearhear.events import MOST_PEOPLE
 
@@ -49,6 +51,13 @@ def test_laughs_in_a_long_meeting_are_not_people_but_a_latecomer_is(numbers):
 def test_there_are_no_more_voices_than_a_meeting_has_people(numbers):
     found = numbers(turns(*((n, 9) for n in range(40))))
     assert len(set(found) - {None}) <= MOST_PEOPLE
+
+
+@pytest.mark.parametrize(("label", "number"), [(1, 0), (2, 1)])
+def test_the_segmentation_decides_live_between_voices_that_are_much_alike(label, number):
+    first, second = turns((0, 3), ([0, 1], 3))
+    second = replace(second, label=label, before=(Span(first.start, first.end, 1),))
+    assert as_they_come([first, second]) == [0, number]
 
 
 @pytest.mark.parametrize("count", [1, 2, 3])

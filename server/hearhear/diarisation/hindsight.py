@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from hearhear.diarisation.turns import Turn
-from hearhear.diarisation.voices import ENOUGH_SECONDS, LEAST_SHARE, SAME_VOICE, Voice, closest
+from hearhear.diarisation.voices import ENOUGH_SECONDS, LEAST_SHARE, Voice, closest
 from hearhear.events import MOST_PEOPLE
 
 _MOST_CLUSTERED = 1000  # the longest turns; the time taken rises with the cube of this
 _ALWAYS_ENOUGH_SECONDS = 8
+_LEAST_MERGED = 0.68  # the mean cosine between two clusters
 
 Cluster = list[Turn]
 
@@ -22,7 +23,7 @@ def find_voices(turns: list[Turn], count: int | None = None) -> list[int | None]
     for voice in map(Voice.of, _clusters(clear, count) if clear else ()):
         if count or not any(map(voice.may_be, voices)):
             voices.append(voice)
-    found = [closest(voices, turn, are_all=bool(count)) for turn in turns]
+    found = [closest(list(map(Voice.of([turn]).likeness, voices))) for turn in turns]
     order = list(dict.fromkeys(each for each in found if each is not None))
     return [None if each is None else order.index(each) for each in found]
 
@@ -34,7 +35,7 @@ def _clusters(turns: list[Turn], count: int | None) -> list[Cluster]:
         large = [cluster for cluster, seconds in clusters if seconds >= least]
         if len(large) >= (count or 0) or not chosen:
             chosen = large
-        if not count and next_likeness < SAME_VOICE and len(large) <= MOST_PEOPLE:
+        if not count and next_likeness < _LEAST_MERGED and len(large) <= MOST_PEOPLE:
             break
     return sorted(chosen, key=_seconds, reverse=True)[:count]
 

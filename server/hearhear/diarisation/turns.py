@@ -1,9 +1,11 @@
 """Cuts a stretch of speech where the speaker changes."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
+from operator import itemgetter
 
 import numpy as np
 
@@ -43,12 +45,25 @@ class Span:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Turn:
-    """`seconds` are those in which one person alone speaks. With none, it has no `embedding`."""
+    """`seconds` are those in which one person alone speaks. With none, it has no `embedding`.
+
+    `before` is the talk just before it, which the segmentation labelled together with its `label`.
+    """
 
     start: float
     end: float
     seconds: float = 0
     embedding: Vectors | None = None
+    label: int = NOBODY
+    before: tuple[Span, ...] = ()
+
+    def sounds_like(self, earlier: "Turn") -> bool | None:
+        """The segmentation's opinion, if it heard both."""
+        heard: defaultdict[int, float] = defaultdict(float)
+        for run in self.before:
+            heard[run.label] += max(min(run.end, earlier.end) - max(run.start, earlier.start), 0)
+        label, seconds = max(heard.items(), key=itemgetter(1), default=(NOBODY, 0))
+        return label == self.label if seconds >= _SHORTEST_SECONDS else None
 
 
 class Segmentation:
@@ -77,7 +92,9 @@ class Segmentation:
         if _seconds(own) < max(overlapped, _SHORTEST_SECONDS):
             return Turn(span.start, span.end)
         samples = np.concatenate([self._audio.between(run.start, run.end) for run in own])
-        return Turn(span.start, span.end, _seconds(own), self._models.embed(samples))
+        before = tuple(r for r in self._runs(self._zero, span.start) if r.label not in _NOT_ONE)
+        embedding = self._models.embed(samples)
+        return Turn(span.start, span.end, _seconds(own), embedding, span.label, before)
 
     def _is_long(self, run: Span) -> bool:
         heard = _seconds(each for each in self._runs(run.start, run.end) if each.label == run.label)
