@@ -20,7 +20,7 @@ REFUSAL_FILE = "refusal.txt"
 _SIZES_FILE = "sizes.json"
 _FIRST_VERSION = 3
 # Raise an exporter's version when its output changes.
-_VERSIONS = {"hearhear.models.export.whisper": 6}
+_VERSIONS = {"hearhear.models.export.whisper": 6, "hearhear.models.export.segmentation": 4}
 
 
 def cache_folder() -> Path:
