@@ -60,6 +60,11 @@ def test_the_segmentation_decides_live_between_voices_that_are_much_alike(label,
     assert as_they_come([first, second]) == [0, number]
 
 
+def test_live_voices_recover_from_a_turn_given_to_the_wrong_one():
+    heard = turns((0, 1), ([0, 1, 1], 1), (1, 3), (1, 3), (0, 3), (1, 3))
+    assert as_they_come(heard) == [0, 0, 1, 1, 0, 1]
+
+
 @pytest.mark.parametrize("count", [1, 2, 3])
 def test_a_given_count_holds(count):
     heard = turns(*((n % 3, 2) for n in range(12)))

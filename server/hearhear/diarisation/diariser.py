@@ -11,9 +11,11 @@ from hearhear.diarisation.voices import Voices
 from hearhear.events import UNKNOWN_SPEAKER
 from hearhear.models.voices import VoiceModels
 
-_LOOK_SECONDS = 0.6  # between two looks at an utterance that goes on
+_LOOK_SECONDS = 0.9  # between two looks at an utterance that goes on
+_FIRST_LOOK_SECONDS = 0.6
+_GLANCE_SECONDS = 3  # enough to notice a change of speaker, for a quarter of the work
 _SETTLED_SECONDS = 0.7  # the segmentation may still change its mind about less
-_GUESSING_SECONDS = 3  # a name given from a turn's first word is checked again for this long
+_GUESSING_SECONDS = 2  # a name given from a turn's first word is checked again for this long
 _MARGIN_SECONDS = 0.16  # the audio kept outside an utterance, where no other is cut from it
 
 
@@ -59,29 +61,33 @@ class Diariser:
         self._models, self._name = models, name
         self._voices = Voices()
         self._cutter: _Cutter | None = None
-        self._looked = 0.0
+        self._next_look = 0.0
 
     def follow(self, clip: Clip, audio: Audio) -> list[Clip]:
         if clip.stage == "opened" or not self._cutter:
-            self._cutter, self._looked = _Cutter(clip), clip.start
+            self._cutter, self._next_look = _Cutter(clip), clip.start + _FIRST_LOOK_SECONDS
         so_far = replace(self._cutter.open, end=clip.end)
-        is_due = clip.stage in ("grown", "paused") and clip.end - self._looked >= _LOOK_SECONDS
+        is_due = clip.stage == "grown" and clip.end >= self._next_look
         parts = self._look(so_far, audio, clip) if is_due or clip.stage == "closed" else [so_far]
         return list(self._cutter.cut(clip, audio, parts))
 
     def _look(self, so_far: Said, audio: Audio, clip: Clip) -> list[Said]:
-        self._looked = clip.end
-        heard = Segmentation(self._models, audio, so_far.start, so_far.end)
         if clip.stage == "closed":
+            heard = Segmentation(self._models, audio, so_far.start, so_far.end)
             return self._learnt(heard, len(heard.spans))
-        settled = sum(span.end <= clip.end - _SETTLED_SECONDS for span in heard.spans)
+        self._next_look = clip.end + _LOOK_SECONDS
+        recent = max(so_far.start, audio.end - _GLANCE_SECONDS)
+        heard = Segmentation(self._models, audio, recent, so_far.end, _GLANCE_SECONDS)
+        if _settled(heard):
+            heard = Segmentation(self._models, audio, so_far.start, so_far.end)
+        settled = _settled(heard)
         is_sure = so_far.speaker != UNKNOWN_SPEAKER and clip.end - so_far.start > _GUESSING_SECONDS
         if not settled and is_sure:
             return [so_far]
-        going_on = heard.spans[settled]
+        start = heard.spans[settled].start if settled else so_far.start
         parts = self._learnt(heard, settled)
-        speaker = self._named(self._voices.guess(heard.turn(going_on)))
-        return _joined([*parts, Said(going_on.start, clip.end, speaker)])
+        speaker = self._named(self._voices.guess(heard.turn(heard.spans[settled])))
+        return _joined([*parts, Said(start, clip.end, speaker)])
 
     def _learnt(self, heard: Segmentation, spans: int) -> list[Said]:
         turns = map(heard.turn, heard.spans[:spans])
@@ -106,6 +112,11 @@ class KnownSpeakers:
         parts[0] = replace(parts[0], start=clip.start)
         parts[-1] = replace(parts[-1], end=clip.end)
         return list(_Cutter(clip).cut(clip, audio, parts))
+
+
+def _settled(heard: Segmentation) -> int:
+    """How many of its spans are over for certain."""
+    return sum(span.end <= heard.spans[-1].end - _SETTLED_SECONDS for span in heard.spans)
 
 
 def _joined(parts: list[Said]) -> list[Said]:

@@ -12,7 +12,7 @@ import numpy as np
 from hearhear.models.voices import NOBODY, OVERLAP, STEP_SECONDS, VoiceModels
 from hearhear.signals import SAMPLE_RATE, Samples, Vectors
 
-CONTEXT_SECONDS = 10  # the segmentation was trained on this much
+_CONTEXT_SECONDS = 10  # the segmentation was trained on this much
 _SHORTEST_SECONDS = 0.25  # less holds no word
 _LONG_OVERLAP_SECONDS = 0.8  # a "yeah" over someone's sentence is no reason to cut it in three
 _NOT_ONE = NOBODY, OVERLAP
@@ -69,10 +69,17 @@ class Turn:
 class Segmentation:
     """Who speaks from `start` to `end`, as heard with what came just before."""
 
-    def __init__(self, models: VoiceModels, audio: Audio, start: float, end: float) -> None:
+    def __init__(
+        self,
+        models: VoiceModels,
+        audio: Audio,
+        start: float,
+        end: float,
+        context: float = _CONTEXT_SECONDS,
+    ) -> None:
         self._models, self._audio = models, audio
         self._start, self._end = start, end
-        self._zero = max(min(start, audio.end - CONTEXT_SECONDS), audio.start)
+        self._zero = max(min(start, audio.end - context), audio.start)
         self._labels = models.who_speaks(audio.between(self._zero, audio.end))
 
     @cached_property
