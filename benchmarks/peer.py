@@ -29,9 +29,8 @@ _CHUNK_SECONDS = 0.1
 _WARM_UP = Path(__file__).parents[1] / "tests" / "speech" / "proposal.opus"
 
 
-@contextmanager
-def serving(venv: Path) -> Iterator[tuple[Server, str]]:
-    """`venv` is a virtual environment that holds whisperlivekit and transformers."""
+def checkpoints(venv: Path) -> tuple[Path, Path]:
+    """Our default Whisper, as published and in faster-whisper's int8."""
     model = venv / "whisper-base.en"  # it takes the model for multilingual unless the name says so
     snapshot_download(
         default_recogniser("en", "cpu"), allow_patterns=["*.json", "*.safetensors"], local_dir=model
@@ -41,6 +40,13 @@ def serving(venv: Path) -> Iterator[tuple[Server, str]]:
         convert = ["--model", model, "--output_dir", encoder, "--copy_files", "tokenizer.json"]
         converter = venv / "bin" / "ct2-transformers-converter"
         subprocess.run([converter, *convert, "--quantization", "int8"], check=True)
+    return model, encoder
+
+
+@contextmanager
+def serving(venv: Path) -> Iterator[tuple[Server, str]]:
+    """`venv` is a virtual environment that holds whisperlivekit and transformers."""
+    model, encoder = checkpoints(venv)
     port = free_port()
     command = [
         *(venv / "bin" / "wlk", "serve", "--host", "127.0.0.1", "--port", port, *_SETTINGS.split()),

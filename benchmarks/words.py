@@ -14,6 +14,7 @@ from scipy.io import wavfile
 
 from benchmarks import scoring
 from benchmarks.conditions import CONDITIONS
+from benchmarks.peer import checkpoints
 from benchmarks.scoring import Row
 from hearhear.pipeline import Models
 from hearhear.signals import SAMPLE_RATE
@@ -26,8 +27,7 @@ _SHORT_WORDS = 3
 def main(
     calls: list[Path],
     condition: Annotated[list[str] | None, typer.Option(help=", ".join(CONDITIONS))] = None,
-    peer: Annotated[Path | None, typer.Option(help="A venv that holds faster-whisper.")] = None,
-    peer_model: Annotated[str, typer.Option(help="Its name or folder for the model.")] = "base.en",
+    peer: Annotated[Path | None, typer.Option(help="A venv that holds the peers.")] = None,
     words_only: bool = False,
 ) -> None:
     """CPU leaves out the loading of models, for both."""
@@ -42,7 +42,7 @@ def main(
             print(f"{name}, hearhear: {_scores(calls, heard)}, CPU {cpu:.1f} s", flush=True)
             if peer:
                 script = Path(__file__).with_name("faster_whisper_peer.py")
-                command = [peer / "bin" / "python", script, Path(peer_model), *folders]
+                command = [peer / "bin" / "python", script, checkpoints(peer)[1], *folders]
                 heard, theirs = json.loads(subprocess.check_output(command))
                 costs = f"CPU {theirs:.1f} s, ratio {cpu / theirs:.2f}"
                 print(f"{name}, faster-whisper: {_scores(calls, heard)}, {costs}", flush=True)
