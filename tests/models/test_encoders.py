@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -85,7 +86,7 @@ def test_a_checkpoint_with_missing_or_null_settings_gives_the_same_words(
     own.mkdir()
     for name in "model.safetensors", "tokenizer.json":
         (own / name).symlink_to(source / name)
-    nulls = {"suppress_tokens": None, "begin_suppress_tokens": None}
+    nulls = dict.fromkeys(["suppress_tokens", "begin_suppress_tokens", "alignment_heads"])
     config = json.loads((source / "config.json").read_bytes()) | nulls
     (own / "config.json").write_text(json.dumps(config))
     monkeypatch.setenv("HEARHEAR_CACHE", str(tmp_path / "cache"))
@@ -113,6 +114,15 @@ def test_wav2vec2_agrees_with_torch(half):
         layers = original(standard, output_hidden_states=True).hidden_states
     ours = torch.tensor(encoder.frames(window))
     assert torch.cosine_similarity(ours, layers[encoder.encoding.layer][0]).mean() > 0.99
+
+
+def test_wav2vec2_asks_a_gpu_not_to_round_to_tf32(monkeypatch):
+    session = Mock()
+    session.return_value.get_providers.return_value = ["CUDAExecutionProvider"]
+    monkeypatch.setattr("onnxruntime.InferenceSession", session)
+    AudioEncoder(Path(), AudioEncoding(), "cuda")
+    [(_, settings)] = session.call_args.kwargs["providers"]
+    assert settings["use_tf32"] == "0"
 
 
 @pytest.mark.parametrize("extra", [1, 399, 20_000])

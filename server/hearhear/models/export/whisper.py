@@ -23,7 +23,7 @@ def export(folder: Path, name: str, revision: str | None, half: bool) -> None:
     settings = config | {key: value for key, value in generation.items() if value is not None}
     # If a checkpoint names no alignment heads, those of the later layers are used.
     later = product(range(layers // 2, layers), range(heads))
-    listed = [(at, head) for at, head in settings.get("alignment_heads", ()) if at < layers]
+    listed = [(at, head) for at, head in settings.get("alignment_heads") or () if at < layers]
 
     precision: Precision = "fp16" if half else "int8 blocks"
     graph = Graph(weights, precision)
