@@ -244,13 +244,18 @@ def test_whoever_drops_offline_is_heard_once_and_under_no_neighbours_name(neighb
     assert all(after.start >= before.end for before, after in pairwise(later))
 
 
-def test_a_recordings_first_words_get_their_owner_from_what_follows():
+@pytest.mark.parametrize("knock", [0, 0.2])
+def test_a_recordings_first_words_get_their_owner_from_what_follows(knock):
+    """A knock on Ana's microphone while Ben speaks is not taken for his leak."""
     turns = [
         (name, at + 8 * n, said)
         for n in (0, 1)
         for name, at, said in [("Ana", 0.5, "agree"), ("Ben", 4.5, "disagree")]
     ]
     microphones = scene(*turns, seconds=16, leak_db=-15, leak_delay=0.06, noise_db=-200)
+    for second in 5, 13:
+        burst = np.random.default_rng(second).normal(0, knock, 2 * FRAME_SAMPLES)
+        microphones["Ana"][second * SAMPLE_RATE :][: len(burst)] += burst
     microphones["Ana"] *= gain(-18)
     first, _ = closed_clips(microphones, rehearsed=True)[0]
     assert (first.speaker, first.id) == ("Ana", "u1")

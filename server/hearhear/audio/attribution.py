@@ -169,10 +169,14 @@ def _learn_levels(clip: Clip, own: Channel, others: list[Channel], time: float) 
     if not own.is_shared:
         own.peaks[own.name].append(peak)
     for other in others:
-        there = _peak(_frames(clip, own, other, time)[1])
+        said, heard = _frames(clip, own, other, time)
+        there = _peak(heard)
         # A microphone that is gated, or whose owner is speaking, does not show its leakage.
         if there > GATED_DB and not other.speaks_during(clip):
-            own.leads[other.name].append(peak - there)
+            # The peak there may be a noise of its own, so a copy that can be found is used instead.
+            copy = compare(said, heard)
+            is_found = copy.score > _FIRST_TIME.similarity
+            own.leads[other.name].append(copy.louder_db if is_found else peak - there)
             if not own.is_shared:
                 other.peaks[own.name].append(there)
 
