@@ -253,7 +253,8 @@ class Pipeline:
                 )
             self._last_speaker = clip.speaker
             camera = self._cameras.get(speaker)  # the unknown speaker has none
-            picture, is_watched = camera and camera.picture, bool(self.viewers & {None, speaker})
+            picture = camera.picture if camera else None
+            is_watched = bool(self.viewers & {None, speaker})
             asked = self._open[clip.id].advance(clip, picture, is_watched=is_watched)
             self._pending += (replace(pending, speaker=speaker) for pending in asked)
             if clip.stage in ("closed", "withdrawn"):
