@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from hearhear.audio.endpointing import Clip
-from hearhear.models.whisper import Request
+from hearhear.models.whisper import Request, Transcription
 from hearhear.models.whisper_words import Word, timed_words
 from hearhear.pipeline.captions import before_loop, is_credible, text_of
 from hearhear.pipeline.redecoding import Transcriber
@@ -39,6 +39,43 @@ def test_so_they_are_at_the_end_of_a_long_utterance(models, cut):
     assert first + second == words("Yes I agree that is a good idea") + PROPOSAL
     assert first[:3] == ["yes", "i", "agree"]
     assert second[-1] == "ready"
+
+
+def scripted(*readings):
+    """A recogniser that gives each reading in turn, written as "word@seconds"."""
+    waiting = iter(readings)
+
+    def read(request):
+        timed = (each.split("@") for each in next(waiting).split())
+        heard = tuple(Word(f" {text}", (0,), float(at), float(at), 0) for text, at in timed)
+        return Transcription(heard, 0, True, {})
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("first", "together", "alone", "expected"),
+    [
+        ("Pay@0 130@1", "Pay@0 $135.@1", "$5.@0", ["pay 135", ""]),
+        ("Any@0 more?@1", "Any@0 more?@1 No,@1.9 thanks.@2.4", "", ["any more", "no thanks"]),
+        (
+            "I@0 am@0.5 Linda.@1",
+            "Which@0 day?@2.4",
+            "Which@0 day?@0.4",
+            ["i am linda", "which day"],
+        ),
+    ],
+    ids=["the rest of a number", "a first word timed early", "a skipped sentence"],
+)
+def test_each_word_is_kept_once_and_in_its_own_line(first, together, alone, expected):
+    said = read_in_pieces(scripted(first, together, alone), np.zeros(3 * SAMPLE_RATE), [2])
+    assert said == [text.split() for text in expected]
+
+
+def test_a_word_at_a_cut_is_not_read_again_once_the_line_before_is_out_of_reach():
+    read = scripted("It@0 was@1 sent@2.9", "It@0 was@1 sent@2.9 to@3.2", "your@1 home@2.1")
+    said = read_in_pieces(read, np.zeros(6 * SAMPLE_RATE), [3, 5])
+    assert said == [["it", "was", "sent"], ["to", "your"], ["home"]]
 
 
 @pytest.mark.parametrize("kept", [slice(3), slice(8, None)])

@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from hearhear.audio.crosstalk import LOOKAHEAD_FRAMES, Verdict
 from hearhear.audio.speech_confidence import ConfidencePenalty
 from hearhear.audio.vad import FRAME_SECONDS
-from hearhear.signals import Samples
+from hearhear.signals import SAMPLE_RATE, Samples
 
 # Every length here is a count of 20 ms frames.
 _END_SILENCE = 15
@@ -40,9 +40,15 @@ class Clip:
     end: float
     samples: Samples
     penalty: float
+    lead: float = 0  # the seconds of samples before the start
     id: str = ""  # the id and speaker are set once the clip is attributed
     speaker: str = ""
     channel: str | None = None  # if the speaker shares it with others
+
+    @property
+    def seconds(self) -> float:
+        """Of its samples, which include the margins."""
+        return len(self.samples) / SAMPLE_RATE
 
 
 class Segmenter:
@@ -152,7 +158,8 @@ class Segmenter:
     def _clip(self, stage: Stage, until: int) -> Clip:
         samples = np.concatenate(self._audio[: until - self._first])
         start, end = self._start * FRAME_SECONDS, self._end * FRAME_SECONDS
-        return Clip(stage, start, end, samples, self._penalty.measure())
+        lead = (self._start - self._first) * FRAME_SECONDS
+        return Clip(stage, start, end, samples, self._penalty.measure(), lead)
 
     def _forget_before(self, position: int) -> None:
         stale = max(position - self._first, 0)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from itertools import groupby, pairwise
 
 from hearhear.audio.endpointing import Clip
@@ -16,7 +16,6 @@ _FIRST_LOOK_SECONDS = 0.6
 _GLANCE_SECONDS = 3  # enough to notice a change of speaker, for a quarter of the work
 _SETTLED_SECONDS = 0.7  # the segmentation may still change its mind about less
 _GUESSING_SECONDS = 2  # a name given from a turn's first word is checked again for this long
-_MARGIN_SECONDS = 0.16  # the audio kept outside an utterance, where no other is cut from it
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,12 +45,11 @@ class _Cutter:
         is_last = part.end >= clip.end
         if is_last and not self._cuts:
             return replace(clip, speaker=part.speaker)
-        first = part.start - _MARGIN_SECONDS * (not self._cuts)
-        samples = audio.between(first, part.end + _MARGIN_SECONDS * is_last)
+        # Only the clip's own margins are kept, since it may itself be cut from unbroken talk.
+        lead, clip_end = clip.lead * (not self._cuts), clip.start - clip.lead + clip.seconds
+        samples = audio.between(part.start - lead, clip_end if is_last else part.end)
         id = f"{clip.id}-{self._cuts + 1}" if self._cuts else clip.id
-        return replace(
-            clip, id=id, speaker=part.speaker, start=part.start, end=part.end, samples=samples
-        )
+        return replace(clip, **asdict(part), id=id, samples=samples, lead=lead)
 
 
 class Diariser:

@@ -25,7 +25,10 @@ _CONTEXT_TOKENS = 24
 _VOCABULARY_TOKENS = 150  # Whisper was trained on prompts of up to 223
 _HOLE_SECONDS = 2  # an utterance has no pause, so this long without a word is an omission
 _HALF_WORD_SECONDS = 0.2
+_REST_SECONDS = 1.5  # so little after a cut may be only the rest of a word or a number
 _MOST_HOLES = 3
+_LEAST_KEPT = 0.5  # a new reading that leaves a line less of its words has skipped a sentence
+_SENTENCE_ENDS = tuple(".?!\u3002\uff1f\uff01")
 _PLAIN_DOUBT = 0.4  # under this, a sound is surely someone's speech
 _LOST_SECONDS = 3
 _LOST_DOUBT = 0.4
@@ -36,12 +39,14 @@ class Line:
     """An utterance and its words, which are timed from the start of its samples.
 
     `missed` is the seconds of the speaker's recent clear speech that gave no words, less the
-    seconds that were transcribed confidently.
+    seconds that were transcribed confidently. If it `follows_cut`, a word may lie partly in the
+    samples of the line before.
     """
 
     clip: Clip
     words: Sequence[Word] = ()
     missed: float = 0
+    follows_cut: bool = False
 
     @property
     def is_lost(self) -> bool:
@@ -51,10 +56,6 @@ class Line:
     @property
     def text(self) -> str:
         return text_of(self.words)
-
-    @property
-    def seconds(self) -> float:
-        return len(self.clip.samples) / SAMPLE_RATE
 
 
 class Transcriber:
@@ -78,27 +79,35 @@ class Transcriber:
 
     def _together(self, lines: list[Line], clip: Clip, guess: Sequence[Word]) -> list[Line] | None:
         """Transcribes the lines and the clip as one. None if the result is not good enough."""
-        starts = np.cumsum([0, *(line.seconds for line in lines)]).tolist()
+        starts = np.cumsum([0, *(line.clip.seconds for line in lines)]).tolist()
         sound = np.concatenate([*(line.clip.samples for line in lines), clip.samples])
         known = [w for line, at in zip(lines, starts, strict=False) for w in _moved(line.words, at)]
-        settled = (
-            known[: len(lines[0].words[:-_EDGE_WORDS])] if starts[-1] > _REREAD_SECONDS else []
-        )
+        kept = len(lines[0].words[:-_EDGE_WORDS]) if starts[-1] > _REREAD_SECONDS else 0
+        # Without the line before, the word at a cut would be read again, or not at all.
+        settled = known[: max(kept, lines[0].follows_cut)]
         fresh, _ = self._read_on(sound, settled, [*known[len(settled) :], *guess])
 
-        shares: list[list[Word]] = [[] for _ in starts]
-        for word in [*settled, *fresh]:
-            at = bisect_right(starts, word.first) - 1
-            shares[at] += _moved([word], -starts[at])
+        shares = _shared_out([*settled, *fresh], starts)
         clips = [*(line.clip for line in lines), clip]
+        cuts = [after.start - before.end < _REAL_PAUSE_SECONDS for before, after in pairwise(clips)]
         # A number that is said in parts comes as one word, which neither line could keep.
         is_torn = any(
-            word.first < at < word.last and after.start - before.end >= _REAL_PAUSE_SECONDS
+            word.first < at < word.last and not is_cut
             for word in fresh
-            for at, (before, after) in zip(starts[1:], pairwise(clips), strict=True)
+            for at, is_cut in zip(starts[1:], cuts, strict=True)
         )
-        is_sound = is_credible(fresh, 0) and is_credible(shares[-1], clip.penalty)
-        return list(map(Line, clips, shares)) if is_sound and all(shares) and not is_torn else None
+        is_thinned = any(
+            len(share) < _LEAST_KEPT * len(line.words)
+            for line, share in zip(lines, shares, strict=False)
+        )
+        is_rest = cuts[-1] and clip.speaker == clips[-2].speaker and clip.seconds < _REST_SECONDS
+        is_sound = is_credible(fresh, 0) and (
+            is_credible(shares[-1], clip.penalty) if shares[-1] else is_rest
+        )
+        if is_torn or is_thinned or not is_sound:
+            return None
+        parts = zip(clips, shares, [lines[0].follows_cut, *cuts], strict=True)
+        return [Line(each, share, follows_cut=is_cut) for each, share, is_cut in parts]
 
     def extend(self, words: Sequence[Word], clip: Clip) -> Line:
         """A partial reading, which goes on from the last instead of from the start."""
@@ -118,7 +127,7 @@ class Transcriber:
         """Whisper can leave out whole sentences, or stop early."""
         words, tried = list(line.words), -1.0
         for _ in range(_MOST_HOLES if words else 0):
-            edges = pairwise([(0, 0), *((w.first, w.last) for w in words), (line.seconds, 0)])
+            edges = pairwise([(0, 0), *((w.first, w.last) for w in words), (line.clip.seconds, 0)])
             holes = [
                 (at, begin, end)
                 for at, ((_, begin), (end, _)) in enumerate(edges)
@@ -164,15 +173,27 @@ def _within_reach(earlier: Sequence[Line], clip: Clip) -> list[Line]:
         pause = (lines[0].clip if lines else clip).start - line.clip.end
         # On a shared channel, a cut between two speakers can go through a word too.
         longest = _PAUSE_SECONDS if line.clip.speaker == clip.speaker else _HALF_WORD_SECONDS
-        is_full = lines and sum(each.seconds for each in [line, *lines]) > _REREAD_SECONDS
-        if is_full or pause > longest:
+        is_full = lines and sum(each.clip.seconds for each in [line, *lines]) > _REREAD_SECONDS
+        if is_full or pause > longest or (line.follows_cut and not line.words):
             break
         led = line.words[:-_EDGE_WORDS]
-        if line.seconds - (led[-1].first if led else 0) > _REREAD_SECONDS:
+        if line.clip.seconds - (led[-1].first if led else 0) > _REREAD_SECONDS:
             break
         if line.words:
             lines.insert(0, line)
     return lines
+
+
+def _shared_out(words: Sequence[Word], starts: Sequence[float]) -> list[list[Word]]:
+    """The words of each line, timed from its start."""
+    shares: list[list[Word]] = [[] for _ in starts]
+    at, opens = 0, False
+    for word in words:
+        # A sentence's first word is timed early, and so would end the line before its own.
+        at = max(at, bisect_right(starts, word.first + _HALF_WORD_SECONDS * opens) - 1)
+        shares[at] += _moved([word], -starts[at])
+        opens = word.text.endswith(_SENTENCE_ENDS)
+    return shares
 
 
 def _moved(words: Sequence[Word], seconds: float) -> list[Word]:
