@@ -137,6 +137,8 @@ def test_neither_takes_no_side_and_only_a_ballot_abstains(talk):
 def test_off_the_record_nothing_is_asked_or_answered_but_words_can_be_struck(talk):
     talk.say("Ben", "agree")
     talk.ask("Lunch?")
+    talk.do("topic", text="Staff")
+    (vote,), (topic,) = talk.last("vote"), talk.last("topic")
     talk.now = 60
     talk.do("record", on=False)
     assert talk.last("chair")["chair"]["question"] is None
@@ -145,6 +147,12 @@ def test_off_the_record_nothing_is_asked_or_answered_but_words_can_be_struck(tal
         lambda: talk.do("pin", statement="u0"),
         lambda: talk.answer("Ben", "u1", "oppose"),
         lambda: talk.record("Cy", "u0", "oppose"),
+        lambda: talk.do("ballot", "Ben", vote=vote, speaker="Ben", choice=0),
+        lambda: talk.do("hands", vote=vote, counts=[3, 1]),
+        lambda: talk.do("note", text="Dismiss Cy"),
+        lambda: talk.do("agenda", topics=[{"text": "Dismissing Cy"}]),
+        lambda: talk.do("retitle", topic=topic, text="Dismissing Cy"),
+        lambda: talk.do("review", item="u0", kind="action", due="once Cy has gone"),
     ):
         with pytest.raises(UserError, match="Off the record"):
             act()

@@ -3,7 +3,7 @@
 from hearhear.errors import UserError
 from hearhear.events import Motion
 from hearhear.meeting import commands
-from hearhear.meeting.checks import check_on_record, check_topic, said
+from hearhear.meeting.checks import check_topic, said
 from hearhear.meeting.fold import State
 from hearhear.meeting.log import AgendaSet, Fact, Planned, TopicSet
 
@@ -42,8 +42,6 @@ def _begin(command: commands.BeginTopic, state: State, at: float, seq: int) -> l
         at = said(command.utterance, state)[0].start
     elif state.ended is not None:
         raise UserError("This meeting has ended. Say at which line the topic began.")
-    if command.text:
-        check_on_record(state)
     topics = state.topics
     there = topics.shown.get(topics.at(at) or "")
     if there and there.source == "facilitator":

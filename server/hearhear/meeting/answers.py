@@ -3,14 +3,13 @@
 from hearhear.errors import UserError
 from hearhear.events import FACILITATOR
 from hearhear.meeting import commands
-from hearhear.meeting.checks import check_on_record, check_present, said
+from hearhear.meeting.checks import check_present, said
 from hearhear.meeting.fold import State
 from hearhear.meeting.log import Answered, Fact, Undone
 from hearhear.wording import N_
 
 
 def answer(command: commands.Answer, by: str, state: State) -> list[Fact]:
-    check_on_record(state)
     speaker = command.speaker
     check_present(speaker, state)
     line, statement = said(command.statement, state)

@@ -11,22 +11,13 @@ def check_present(name: str, state: State) -> None:
         raise UserError(
             N_("{name} is shared by several people, so it has no vote or stance.").format(name=name)
         )
-    if not (
-        name in state.seats or name in state.attendance or name in state.attendance.roll.present
-    ):
+    if name not in state.people:
         raise UserError(N_("Nobody called {name} is in this meeting.").format(name=name))
 
 
 def check_topic(id: str | None, state: State) -> None:
     if id is not None and id not in state.topics.shown:
         raise UserError(N_("That topic is no longer in this meeting."))
-
-
-def check_on_record(state: State) -> None:
-    if state.ended is None and state.chair and not state.chair.on_record:
-        raise UserError(
-            N_("Off the record, no question or answer is kept. Go back on the record first.")
-        )
 
 
 def said(id: str, state: State) -> tuple[Caption, str]:

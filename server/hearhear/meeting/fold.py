@@ -43,6 +43,11 @@ class State:
         self._touched_people: dict[str, None] = {}
         self._touched_stances: dict[str, None] = {}
 
+    @property
+    def people(self) -> list[str]:
+        """Everyone who has spoken, taken a seat or been ticked present."""
+        return [*self.attendance.everyone, *self.seats, *self.attendance.roll.present]
+
     def apply(self, entry: log.Entry) -> None:
         """An entry may be applied a second time, after its words have been redacted."""
         statements = self._statements

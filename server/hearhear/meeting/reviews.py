@@ -9,7 +9,7 @@ from typing import Any
 from hearhear.errors import UserError
 from hearhear.events import FACILITATOR, UNKNOWN_SPEAKER, Item
 from hearhear.meeting import commands, log, voting
-from hearhear.meeting.checks import check_on_record, check_topic, said
+from hearhear.meeting.checks import check_topic, said
 from hearhear.meeting.fold import State
 from hearhear.meeting.item_groups import Group
 from hearhear.meeting.item_wording import word
@@ -30,7 +30,6 @@ def effects_of(
         case commands.Replace():
             return [command, log.Respelt()]
         case commands.Summarise(text=text):
-            check_on_record(state)
             return [] if text == state.signature.minutes.summary else [log.Summarised(text=text)]
         case commands.Sign(name=name):
             return _sign(name, state)
@@ -39,8 +38,6 @@ def effects_of(
 def _review(command: commands.Review, state: State) -> list[log.Fact]:
     check_topic(command.topic, state)
     changes = command.model_dump(exclude={"type", "item", "done"}, exclude_none=True)
-    if command.text:
-        check_on_record(state)
     if not (found := state.items.find(command.item)):
         line, _ = said(command.item, state)
         if not command.kind:
@@ -116,7 +113,6 @@ def _tick(command: commands.Review, review: Reviewed, *, was_done: bool) -> list
 
 
 def _note(command: commands.Note, state: State, at: float, id: str) -> list[log.Fact]:
-    check_on_record(state)
     check_topic(command.topic, state)
     details = command.model_dump(exclude={"type", "text"}, exclude_none=True)
     review = _changed(Reviewed(id=id, kind=command.kind, lines=(id,)), details)

@@ -31,6 +31,10 @@ def effects_of(command: Command, by: str, state: State, at: float, seq: int) -> 
     _check_allowed(command, by, state)
     if state.ended is not None and isinstance(command, _WHILE_IT_RUNS):
         raise UserError(N_("This meeting has ended."))
+    if state.ended is None and state.chair and not state.chair.on_record and _adds(command):
+        raise UserError(
+            N_("Off the record, no question or answer is kept. Go back on the record first.")
+        )
     if isinstance(command, commands.VoteCommand):
         return voting.effects_of(command, by, state, at, seq)
     if isinstance(command, commands.TopicCommand):
@@ -55,6 +59,18 @@ def effects_of(command: Command, by: str, state: State, at: float, seq: int) -> 
         case commands.SetRecord(on=on):
             return [*([] if on else close_vote(state)), Settings(on_record=on)]
     return []
+
+
+def _adds(command: Command) -> bool:
+    """Whether it would store a question, an answer or new words. A correction is none of these."""
+    match command:
+        case commands.Pin():
+            return command.statement is not None
+        case commands.Reword():
+            return False
+        case commands.Answer() | commands.Ballot() | commands.CountHands():
+            return True
+    return any(getattr(command, typed, None) for typed in ("text", "owner", "due", "topics"))
 
 
 def _check_allowed(command: Command, by: str, state: State) -> None:

@@ -59,8 +59,8 @@ def _spelling(name: str, state: State, but_for: str = "") -> str:
     channels |= {seat.speaker for seat in state.seats.values() if seat.kind != "person"}
     if name.casefold() in map(str.casefold, {UNKNOWN_SPEAKER, FACILITATOR, *channels}):
         raise UserError(f"{name} is not one person. Choose another name.")
-    people = [*state.attendance.everyone, *state.seats, *state.attendance.roll.present]
-    return next((p for p in people if p.casefold() == name.casefold() and p != but_for), name)
+    namesakes = (each for each in state.people if each.casefold() == name.casefold())
+    return next((each for each in namesakes if each != but_for), name)
 
 
 def as_now_named(fact: Observed, state: State) -> Observed:

@@ -16,7 +16,7 @@ from hearhear.spelling import joined
 LABELS: dict[int | None, Label] = {0: "support", 1: "oppose", None: "neutral"}
 """The stance that each choice means in a vote of yes or no."""
 
-_CHOICES = {label: choice for choice, label in LABELS.items()}
+CHOICES = {label: choice for choice, label in LABELS.items()}
 _STRUCK = "[struck]"
 
 
@@ -53,7 +53,7 @@ class Poll:
 
 
 def choice_of(ballot: Position) -> int | None:
-    return _CHOICES[ballot.label] if ballot.option is None else ballot.option
+    return CHOICES[ballot.label] if ballot.option is None else ballot.option
 
 
 class Votes:

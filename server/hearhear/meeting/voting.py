@@ -6,11 +6,11 @@ from hearhear.errors import UserError
 from hearhear.events import FACILITATOR
 from hearhear.meeting import commands, log
 from hearhear.meeting.answers import answer
-from hearhear.meeting.checks import check_on_record, check_present, said
+from hearhear.meeting.checks import check_present, said
 from hearhear.meeting.commands import ForbiddenError
 from hearhear.meeting.fold import State
 from hearhear.meeting.redaction import drawn_from
-from hearhear.meeting.votes import LABELS, Poll, choice_of
+from hearhear.meeting.votes import CHOICES, LABELS, Poll, choice_of
 from hearhear.wording import N_
 
 
@@ -70,7 +70,7 @@ def as_ballot(given: commands.Answer, state: State) -> commands.Ballot | None:
         return None
     if polls[-1].question.options and given.label != "neutral":
         raise UserError("That vote has options. Choose one of them with a ballot.")
-    choice = next(choice for choice, label in LABELS.items() if label == given.label)
+    choice = CHOICES[given.label]
     return commands.Ballot(vote=polls[-1].question.id, speaker=given.speaker, choice=choice)
 
 
@@ -97,8 +97,6 @@ def _quoted(utterance: str, state: State) -> tuple[str, ...]:
 
 
 def _is_open(vote: log.VoteOpened, state: State) -> bool:
-    check_on_record(state)
-
     def terms(question: log.VoteOpened) -> object:
         return list(question.words.values()), question.text, question.options, question.secret
 
@@ -106,7 +104,6 @@ def _is_open(vote: log.VoteOpened, state: State) -> bool:
 
 
 def _ballot(command: commands.Ballot, by: str, state: State) -> Sequence[log.Effect]:
-    check_on_record(state)
     check_present(command.speaker, state)
     poll, speaker = _poll(command.vote, state), command.speaker
     question = poll.question
@@ -131,7 +128,6 @@ def _ballot(command: commands.Ballot, by: str, state: State) -> Sequence[log.Eff
 
 
 def _hands(command: commands.CountHands, state: State) -> list[log.Fact]:
-    check_on_record(state)
     poll = _poll(command.vote, state)
     if len(command.counts) != poll.size:
         raise UserError(f"That vote has {poll.size} choices. Give a count for each.")

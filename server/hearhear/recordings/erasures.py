@@ -74,9 +74,9 @@ def erased(meeting: Meeting, name: str, at: float, language: str = ENGLISH) -> M
 
 
 def _unnaming(meeting: Meeting, name: str, language: str) -> Callable[[str], str]:
-    attendance, _ = meeting.state.attendance, translation(language).gettext
-    people = *attendance.everyone, *meeting.state.seats, *attendance.roll.present
-    others = (p for p in (*people, *attendance.roll.absent) if p.casefold() != name.casefold())
+    _ = translation(language).gettext
+    people = *meeting.state.people, *meeting.state.attendance.roll.absent
+    others = (p for p in people if p.casefold() != name.casefold())
     return Mentions({name: _("someone")}, spared=others).replace
 
 

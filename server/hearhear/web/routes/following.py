@@ -52,7 +52,7 @@ async def follow(
 
     running = await (meetings.current(room) if meeting_id else meetings.current_or_next(room))
     if running and meeting_id in (None, running.row.id):
-        session, name = running.session, seat.name if seat else None
+        session = running.session
         presence = _attend(session, name) if name and is_voter else _watch(session, name, page)
         await first_of(follow_live(running), presence)
     elif meeting_id:
