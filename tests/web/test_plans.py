@@ -9,6 +9,7 @@ import docx
 import pytest
 
 from hearhear.store.tables import DAY_SECONDS
+from tests.recordings.meetings import newest
 from tests.web.servers import ADMIN, bytes_under
 
 
@@ -111,6 +112,22 @@ def test_an_erasure_reaches_the_open_items_and_the_next_agenda(server, room, dat
     assert "Ana" not in server.request("GET", f"{path}/events").text
     server.ok("DELETE", path)
     assert b"roofer" not in bytes_under(data)
+
+
+def test_someone_with_no_device_can_be_erased_with_the_ballot_entered_for_them(server, room, data):
+    room.seat("Ana")
+    room.tell("attendance", present=["Gustav", "Hedwig", "Ingrid"])
+    room.tell("ask", text="Lunch?")
+    ballot = {"type": "ballot", "vote": room.wait_for("vote")["id"], "choice": 0}
+    room.tell(**ballot, speaker="Gustav")
+    room.end()
+    server.ok("POST", f"{newest(room)[0]}/commands", ADMIN, ballot | {"speaker": "Hedwig"})
+    path, people = newest(room)
+    assert people.keys() == {"Ana", "Gustav", "Hedwig"}
+    for name in "Gustav", "Hedwig":
+        server.ok("DELETE", f"{path}/people/{people[name]}")
+        assert name.encode() not in bytes_under(data)
+    assert room.events("vote", turnout=0, erased=2)
 
 
 @pytest.mark.parametrize("settings", [{"carry_over": False}, {"retention_days": 0}])

@@ -19,6 +19,7 @@ from hearhear.store.events import EventStore
 from hearhear.store.loaded import Loaded
 from hearhear.store.media.files import WHOLE_ROOM, MediaFiles
 from hearhear.store.open_items import carry_over
+from hearhear.store.seats import seat_those_answered_for
 from hearhear.store.tables import MeetingRow, RoomRow, SeatRow
 from hearhear.translations import ENGLISH
 from hearhear.wording import N_
@@ -77,11 +78,12 @@ class StoredMeeting:
         """What has changed since it was `held`."""
         try:
             with self._store() as event_store:
-                event_store.keep(meeting.commit())
+                event_store.keep(change := meeting.commit())
         except BaseException:
             self.catalogue.loaded.forget(self.row.id)  # it is now ahead of what is stored
             raise
         self.catalogue.loaded.put(self.row.id, meeting)
+        seat_those_answered_for(self.catalogue, self.row.id, filter(None, change.entries.values()))
         carry_over(self.catalogue, self.row, meeting.state.items)
 
     def events(self) -> list[Event]:

@@ -10,6 +10,7 @@ from hearhear.meeting.log import AgendaSet
 from hearhear.recordings.meeting import StoredMeeting
 from hearhear.store.catalogue import Catalogue
 from hearhear.store.open_items import carry_over, drop_ticked
+from hearhear.store.seats import seat_those_answered_for
 from hearhear.store.tables import MeetingRow, RoomRow
 
 _LEAST_TALK_SECONDS = 60
@@ -30,6 +31,7 @@ def wind_up(catalogue: Catalogue, row: MeetingRow, meeting: Meeting) -> None:
     elif (room := catalogue.get(RoomRow, row.room_id)) and not room.agenda:
         agenda = [topic.model_dump(exclude={"id"}) for topic in meeting.state.topics.agenda]
         catalogue.change(room, agenda=agenda)
+    seat_those_answered_for(catalogue, row.id, meeting.log)
     carry_over(catalogue, row, meeting.state.items)
 
 

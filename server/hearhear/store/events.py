@@ -13,8 +13,8 @@ from hearhear.meeting.log import Caption, Entry, Settings
 from hearhear.store.catalogue import Catalogue
 from hearhear.store.database import Database
 from hearhear.store.media.files import WHOLE_ROOM
-from hearhear.store.seats import seat_voice, unseat_voice
-from hearhear.store.tables import EntryRow, MeetingRow, PublishedRow, SeatRow
+from hearhear.store.seats import seat_by_name, unseat_voice
+from hearhear.store.tables import EntryRow, MeetingRow, PublishedRow
 
 RESERVED_BYTES = 50 * 10**6  # media stop short of a full disk, which leaves room for the events
 
@@ -105,7 +105,7 @@ class EventStore:
                 unseat_voice(self._catalogue, self._meeting.id, person.id)
                 self._voices.discard(person.id)
             elif person.voice and person.id not in self._voices:
-                seat_voice(self._catalogue, SeatRow.without_token(self._meeting.id, person.id))
+                seat_by_name(self._catalogue, self._meeting.id, person.id)
                 self._voices.add(person.id)
 
     def _strike(self, struck: Caption) -> None:

@@ -1,8 +1,12 @@
 """Who may take a name in a meeting."""
 
+from collections.abc import Iterable
+
 from sqlalchemy import delete, select
 
 from hearhear.errors import UserError
+from hearhear.events import FACILITATOR
+from hearhear.meeting.log import Answered, Chose, Entry
 from hearhear.store.catalogue import Catalogue
 from hearhear.store.tables import NO_TOKEN, SeatRow
 from hearhear.wording import N_
@@ -50,11 +54,19 @@ def take_seat(
     return was_recorded
 
 
-def seat_voice(catalogue: Catalogue, seat: SeatRow) -> None:
-    namesake = select(SeatRow).filter_by(meeting_id=seat.meeting_id, name=seat.name)
+def seat_by_name(catalogue: Catalogue, meeting_id: str, name: str) -> None:
+    """For someone who has no page. A host exports and erases people by their seats."""
+    namesake = select(SeatRow).filter_by(meeting_id=meeting_id, name=name)
     with catalogue.transaction() as session:
         if not session.scalar(namesake):
-            session.add(seat)
+            session.add(SeatRow.without_token(meeting_id, name))
+
+
+def seat_those_answered_for(catalogue: Catalogue, meeting_id: str, log: Iterable[Entry]) -> None:
+    """Call it once the meeting has ended. Until then, they may yet join under that name."""
+    acts = (entry.fact for entry in log if entry.by == FACILITATOR)
+    for name in {act.speaker for act in acts if isinstance(act, Answered | Chose)}:
+        seat_by_name(catalogue, meeting_id, name)
 
 
 def unseat_voice(catalogue: Catalogue, meeting_id: str, name: str) -> None:
