@@ -50,6 +50,15 @@ def test_the_count_gives_the_outcome_only_if_it_is_clear(talk, choices, verdict)
     assert f"- {verdict}: Paint it red?\n" in minutes(talk)
 
 
+@pytest.mark.parametrize("kind", [{}, {"options": ["Red", "Blue"]}, {"secret": True}])
+@pytest.mark.parametrize("name", ["Ana", "Eve"])
+def test_nobody_changes_or_casts_their_ballot_after_the_close(talk, kind, name):
+    id = put(talk, "Which?", (0, 0, 1), **kind)
+    with pytest.raises(UserError, match="has closed"):
+        talk.do("ballot", name, vote=id, speaker=name, choice=1)
+    assert vote(talk, id).counts == (2, 1)
+
+
 def test_the_facilitator_declares_the_outcome_once_the_vote_has_closed(talk):
     id = put(talk, "Change the rules?", (0, 0, 0, 1, 1), close=False)
     with pytest.raises(UserError, match="Close the vote"):
