@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -39,6 +40,10 @@ class Machine:
     def ip(self, *commands):
         with self.entered():
             subprocess.run(["ip", "-batch", "-"], input="\n".join(commands), text=True, check=True)
+
+    def forward(self):
+        with self.entered():
+            Path("/proc/sys/net/ipv4/ip_forward").write_text("1")
 
     def wire(self, other, subnet):
         """This end is 10.77.`subnet`.1, and is the gateway of the other, which is .2."""

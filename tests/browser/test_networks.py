@@ -1,10 +1,8 @@
 """Ordinary browsers, with no flag that allows loopback, on the server's computer and on others."""
 
 import shutil
-import ssl
 import subprocess
-from contextlib import closing, contextmanager
-from pathlib import Path
+from contextlib import closing
 
 import psutil
 import pytest
@@ -15,19 +13,19 @@ from selenium.webdriver.common.by import By
 from tests.browser.browsers import DEVICES, GRANTED, expect_state, join, press
 from tests.browser.machines import Machine, needs
 from tests.scenes import ROOT
-from tests.web.servers import Client, eventually, serve_command, serving
+from tests.web.servers import Client, eventually, lan_server, serve_command, serving
 
 pytestmark = needs("ip", "nsenter")
 
 SERVER = "10.77.1.2"
 NO_UDP = "rule add ipproto udp prohibit"
+LOSE_UDP = "table cut { chain in { type filter hook input priority 0; ip protocol udp drop; }; }"
 
 
 @pytest.fixture
 def router():
     with closing(Machine()) as machine:
-        with machine.entered():
-            Path("/proc/sys/net/ipv4/ip_forward").write_text("1")
+        machine.forward()
         yield machine
 
 
@@ -56,12 +54,6 @@ def open_on(browsers, tmp_path):
     return open_invite
 
 
-@contextmanager
-def lan_server(data, *options, **environment):
-    with serve_command(data, "--no-browser", "--lan", *options, **environment) as process:
-        yield Client(process.url, ssl.create_default_context(cafile=data / "certificate.pem"))
-
-
 def expect_heard(room, name, after=0):
     return room.wait_for(
         "utterance",
@@ -82,8 +74,8 @@ def test_chromium_reaches_a_localhost_server_whose_media_nobody_else_can(
             assert each.laddr.ip == "127.0.0.1" or each.raddr.ip == SERVER
 
 
-@needs("firefox-esr", "geckodriver")
-def test_firefox_joins_a_localhost_room_votes_and_shows_the_dashboard(
+@needs("firefox-esr", "geckodriver", "nft")
+def test_firefox_joins_a_localhost_room_follows_a_cut_votes_and_shows_the_dashboard(
     browsers, desktop, open_on, models
 ):
     options = webdriver.FirefoxOptions()
@@ -109,6 +101,12 @@ def test_firefox_joins_a_localhost_room_votes_and_shows_the_dashboard(
         room.wait_for("seat", id="Fay", connection="connected", camera=True)
         find("//li[.='Heard by Ana']")
         expect(ana.locator(".facts")).to_contain_text("Heard by Fay")
+
+        subprocess.run(["nft", LOSE_UDP], check=True)
+        find("//*[@role='status' and .='Not heard']")
+        subprocess.run(["nft", "delete table cut"], check=True)
+        find("//li[.='Captioned']")
+        find("//li[.='Heard by Ana']")
 
         room.tell("ask", text="Does Firefox work?")
         find("//button[.='Support']").click()

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import ssl
 import subprocess
 import sys
 import threading
@@ -166,6 +167,12 @@ def serve_command(data, *options, **environment):
     with running(*arguments, until="Sign in", **environment) as process:
         process.url = next(line for line in process.said if "ready at" in line).split()[-1]
         yield process
+
+
+@contextmanager
+def lan_server(data, *options, **environment):
+    with serve_command(data, "--no-browser", "--lan", *options, **environment) as process:
+        yield Client(process.url, ssl.create_default_context(cafile=data / "certificate.pem"))
 
 
 def run_command(*arguments, **environment):
