@@ -2,14 +2,15 @@
 
 DATA holds `ami-mixed/` (clips with `.rttm`), and `calls/` and `headsets/` (a folder of tracks and a
 `.json` for each), which are mixed down. `--cpu` also runs the recogniser, for the cost.
-`--hour` also joins held-out clips into a long meeting.
+`--pairs` also gives every two voices of the calls a talk of their own, and `--hour` joins held-out
+clips into a long meeting.
 """
 
 import argparse
 import json
 import time
 from collections import Counter, defaultdict
-from itertools import cycle, pairwise
+from itertools import chain, combinations, cycle, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -31,6 +32,7 @@ from hearhear.sources.speakers import listen, who_spoke
 CHOSEN_ON = "EN2001a", "EN2003a", "EN2006", "trn03", "trn06", "0002", "00d6", "010e", "01f7"
 IN_THE_HOUR = "ES2003a", "ES2003b", "ES2004a", "EN2004a"  # six people who say more than a word
 RATE = 100  # steps a second
+EDGE = SAMPLE_RATE // 10  # the sound kept on each side of a line
 PAUSE_SECONDS = 1  # AMI's turns run through pauses, so ours do too, up to this long
 
 
@@ -45,6 +47,29 @@ def recordings(data):
             lines = json.loads(path.read_text())
             truth = [Said(u["start"], u["end"], path.stem + u["speaker"]) for u in lines]
             yield kind, path.stem, mix(tracks), bridged(truth)
+
+
+def pairs(data):
+    """Two voices' lines, shuffled. One person may be in several calls, and so meet themselves."""
+    voices = defaultdict(list)
+    for path in sorted(data.glob("calls/*.json")):
+        tracks = {each.stem: read_audio(each) for each in path.with_suffix("").iterdir()}
+        for line in json.loads(path.read_text()):
+            first, last = (round(line[end] * SAMPLE_RATE) for end in ("start", "end"))
+            sound = tracks[line["speaker"]][max(first - EDGE, 0) : last + EDGE]
+            voices[path.stem + line["speaker"]].append(sound)
+    random = np.random.default_rng(0)
+    for two in combinations(voices, 2):
+        if two[0].startswith(CHOSEN_ON) != two[1].startswith(CHOSEN_ON):
+            continue
+        lines = [(name, sound) for name in two for sound in voices[name]]
+        sounds, truth, at = [], [], 0
+        for name, sound in map(lines.__getitem__, random.permutation(len(lines))):
+            pause = round(random.choice([0.05, 0.4, 0.9, 1.3]) * SAMPLE_RATE)
+            sounds.append(np.pad(sound, (pause, 0)))
+            start, at = at + pause, at + len(sounds[-1])
+            truth.append(Said((start + EDGE) / SAMPLE_RATE, (at - EDGE) / SAMPLE_RATE, name))
+        yield "pairs", two[0], np.concatenate(sounds), bridged(truth)
 
 
 def long_meeting(parts, minutes):
@@ -171,15 +196,17 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--cpu", action="store_true")
+    parser.add_argument("--pairs", action="store_true")
     parser.add_argument("--hour", action="store_true")
     arguments, models = parser.parse_args(), Models.load(device="cpu")
     totals, delays, costs = defaultdict(Counter), [], Counter()
-    for kind, name, samples, truth in recordings(arguments.data):
+    paired = pairs(arguments.data) if arguments.pairs else ()
+    for kind, name, samples, truth in chain(recordings(arguments.data), paired):
         frames, split = framed(samples), "chosen on" if name.startswith(CHOSEN_ON) else "held out"
         for mode, diarise in ("import", with_hindsight), ("live", live):
             found, waits = diarise(frames, models)
             totals[split, kind, mode] += score(truth, found, 2 * len(frames))
-            delays += waits * (split == "held out")
+            delays += waits * (split == "held out" and kind != "pairs")
         if arguments.cpu and name in ("ES2003a", "ff0296d00e5e4184"):
             models.warm_up()
             for is_live in False, True:
