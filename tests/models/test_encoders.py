@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import torch
 import transformers
+from scipy.signal import resample_poly
 
 from hearhear.errors import UserError
 from hearhear.models.cache import exported
@@ -49,6 +50,12 @@ def test_whisper_reads_what_torch_reads_with_its_full_window(whisper):
     features = processor(samples, sampling_rate=16000, return_tensors="pt").input_features
     expected = processor.batch_decode(original.generate(features), skip_special_tokens=True)[0]
     assert whisper.read(Request(samples)).text.replace(",", "") == expected.strip().replace(",", "")
+
+
+def test_the_multilingual_whisper_keeps_enough_padding_for_a_short_turn_by_phone():
+    by_phone = resample_poly(resample_poly(line("disagree"), 1, 2), 2, 1).astype(np.float32)
+    multilingual = Whisper.load(default_recogniser("de", "cpu"))
+    assert multilingual.read(Request(np.pad(by_phone, 3000))).text == "No, I disagree."
 
 
 def test_a_guess_right_or_wrong_changes_no_word(whisper):

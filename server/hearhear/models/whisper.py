@@ -85,7 +85,7 @@ class Whisper:
         self._barred_first = [*self.tokens(""), self._end]  # a blank, or no words at all
         self._answers = np.zeros_like(self._barred)
         self._answers[self.tokens(_ANSWERS)] = _ANSWER_LOG_ODDS
-        self._graphs = Graphs(folder, self._settings, device)
+        self._graphs = Graphs(folder, name, self._settings, device)
 
     @classmethod
     def load(cls, name: str, device: DeviceName = "cpu") -> Self:

@@ -25,8 +25,9 @@ from hearhear.signals import SAMPLE_RATE, Samples, Vectors
 _FRAME_SAMPLES = 2 * HOP
 FRAME_SECONDS = _FRAME_SAMPLES / SAMPLE_RATE
 _TRAILING_FRAMES = 4  # the spectrogram's window and the convolutions reach this far
-# 24 at Chebyshev's nodes follow the full window more closely than 96 evenly spaced.
-_STAND_INS = (1 - np.cos(np.linspace(0, np.pi, 24))) / 2
+# Frames kept of the padding. With as few as base.en needs, multilingual base and turbo lose
+# many of their words, so a checkpoint gets fewer only once it has been measured.
+_STAND_INS, _FEWER_STAND_INS = 128, {"openai/whisper-base.en": 24}
 _PEAK = 0.25  # every utterance is scaled to this, so that a microphone's gain changes no word
 _NOBODY = -1
 _RESULTS = "logits", "alignment"
@@ -52,13 +53,17 @@ class Row:
 
 
 class Graphs:
-    def __init__(self, folder: Path, settings: Mapping[str, Any], device: DeviceName) -> None:
+    def __init__(
+        self, folder: Path, name: str, settings: Mapping[str, Any], device: DeviceName
+    ) -> None:
         self.encoder = open_session(folder / "encoder.onnx", device)
         self.decoder = open_session(folder / "decoder.onnx", device)
         self.audio_names = [output.name for output in self.encoder.get_outputs()]
-        self.text_names = [name.replace("audio", "text") for name in self.audio_names]
+        self.text_names = [each.replace("audio", "text") for each in self.audio_names]
         self.window: int = settings["max_source_positions"]
         self.bands: int = settings["num_mel_bins"]
+        count = _FEWER_STAND_INS.get(name, _STAND_INS)
+        self.stand_ins = (1 - np.cos(np.linspace(0, np.pi, count))) / 2  # Chebyshev's nodes
         self._device = device
 
     def run(
@@ -153,7 +158,7 @@ def _windowed(samples: Samples, graphs: Graphs) -> tuple[Vectors, Numbers, Numbe
     scaled = samples * np.float32(_PEAK / max(np.abs(samples).max(), 1e-6))
     # Two frames more, because the convolutions see the edge in the very last one.
     padded = np.pad(scaled, (0, (kept + 2) * _FRAME_SAMPLES - len(samples)))
-    places = np.r_[np.arange(kept), kept + (graphs.window - 1 - kept) * _STAND_INS]
+    places = np.r_[np.arange(kept), kept + (graphs.window - 1 - kept) * graphs.stand_ins]
     weights = np.gradient(np.r_[-1, places, graphs.window])[1:-1]
     positions = places.round().astype(np.int64)
     spectrogram = log_mel(padded, graphs.bands)
