@@ -6,6 +6,7 @@ import json
 import random
 from collections import Counter
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -20,6 +21,8 @@ from hearhear.recordings.erasures import erased
 from hearhear.report.coverage import notes
 from hearhear.report.highlight_selection import choose_cuts
 from hearhear.report.record import Record
+from hearhear.sources.losses import LossNotes
+from hearhear.sources.timing import Loss
 from hearhear.web.own_view import OwnView
 from tests.meeting.talk import Literal, Talk
 from tests.report.meetings import written
@@ -282,3 +285,13 @@ def test_each_stretch_that_is_missing_is_in_playback_and_the_minutes_with_when_a
         (at, e.kind, e.speaker) for at, e in moments(meeting) if e.type == "gap" and not e.end
     ]
     assert opened == [(10, "shed", None), (30, "offline", "Ben"), (60, "outage", None)]
+
+
+def test_a_damaged_file_has_one_note_with_no_times_but_its_own():
+    meeting, losses = Meeting(), LossNotes("Ana")
+    for start in 17, 40:
+        meeting.observe(losses.add(Path("Ana.wav"), Loss(start, start + 6)), start)
+    assert notes(Record(meeting.events())) == [
+        "The recording of Ana is damaged from 17 s to 23 s, from 40 s to 46 s, where nothing "
+        "could be heard."
+    ]

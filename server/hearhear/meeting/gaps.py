@@ -23,7 +23,7 @@ class Gaps:
 
     def follow(self, entry: Entry) -> Iterator[Gap]:
         """Yields the gaps that the entry opens or closes."""
-        begun = {"id": f"gap{entry.seq}", "start": entry.at}
+        id, start = f"gap{entry.seq}", entry.at
         match fact := entry.fact:
             case Settings(on_record=bool(on)):
                 cause, lasts = "record", not on
@@ -45,20 +45,22 @@ class Gaps:
             case Health():
                 cause, lasts = f"health:{fact.id}", fact.state != "ok" and not self._is_meant(fact)
                 about = _described(fact)
-                begun["start"] = entry.at if fact.since is None else min(fact.since, entry.at)
+                start = entry.at if fact.since is None else min(fact.since, entry.at)
             case Erased(unowned=unowned):
                 message = (_ERASED_WITH_MORE if unowned else _ERASED).format(number=unowned)
-                yield Gap(id=f"gap{entry.seq}", kind="erasure", start=0, message=message)
+                yield Gap(id=id, kind="erasure", start=0, message=message)
                 return
             case _:
                 return
         gap = self._open.get(cause)
         if gap and lasts and gap.message == about["message"]:
             return
-        if gap:
+        if gap and lasts and start <= gap.start:  # it says more of the same stretch
+            id = gap.id
+        elif gap:
             yield self._open.pop(cause).model_copy(update={"end": entry.at})
         if lasts:
-            self._open[cause] = Gap.model_validate(begun | about)
+            self._open[cause] = Gap.model_validate({"id": id, "start": start} | about)
             yield self._open[cause]
 
     def _is_meant(self, health: Health) -> bool:

@@ -50,7 +50,8 @@ class LossNotes:
 
     def _note(self, kind: str, fault: str) -> list[Health]:
         speaker, message = self._speaker, f"The recording of {self._speaker} {fault}"
-        return [Health(id=f"{kind}-{speaker}", state="broken", speaker=speaker, message=message)]
+        id = f"{kind}-{speaker}"  # it is about the whole file, and names its own times
+        return [Health(id=id, state="broken", speaker=speaker, message=message, since=0)]
 
 
 def _time(seconds: float) -> str:
