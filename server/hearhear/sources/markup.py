@@ -6,7 +6,7 @@ from hearhear.sources.names import printable
 
 _BREAK = re.compile(r"<br ?/?>|\[br\]|\\N|(?<=\S) (?=>> |&gt;&gt; )")
 _STYLE = re.compile(
-    r"<(?![vV][\s.]|/[vV]>)(?:/?[a-zA-Z]|\d+:)[^<>\s]*>|<(?:lang\s|\w+\s+[\w-]+=)[^<>]*>"
+    r"<(?![vV][\s.]|/[vV]>)(?:(?:/?[a-zA-Z]|\d+:)[^<>\s]*|(?:lang\s|\w+\s+[\w-]+=)[^<>]*)>"
     r"|\{\\[a-z][^{}]{0,60}\}"
 )
 _NO_CHARACTER = re.compile(r"&#\d{20,};?")  # Python refuses to read so long a number
