@@ -23,7 +23,7 @@ MODELS = (
     "facebook/wav2vec2-base-960h",
     "facebook/dinov2-small",
     "onnx-community/pyannote-segmentation-3.0",
-    "distilbert/distilroberta-base",
+    "FacebookAI/roberta-base",
     "FacebookAI/xlm-roberta-base",
     "sentence-transformers/all-MiniLM-L6-v2",
 )
