@@ -80,7 +80,9 @@ def bare_words_of(meetings: Sequence[Meeting]) -> tuple[str, ...]:
 
 def seal(out: Path, manifest: Manifest, meetings: Sequence[Meeting], notes: Sequence[str]) -> None:
     """The manifest comes last, so a folder that has one is complete."""
-    sources = Counter(meeting.credit or meeting.source for meeting in meetings)
+    # A corpus that is named twice still counts once.
+    distinct = {(meeting.credit or meeting.source, meeting.id): None for meeting in meetings}
+    sources = Counter(credit for credit, _ in distinct)
     origin = f", fine-tuned from `{manifest.text_encoder}`" if manifest.text_encoder else ""
     card = [
         f"# {out.name}",
