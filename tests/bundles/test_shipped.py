@@ -59,7 +59,6 @@ def label(talk, response):
         ("No, no, you're quite right, it's ancient.", "support"),
         ("I disagree, that is too expensive.", "oppose"),
         ("Yes, but we can't afford it.", "oppose"),
-        pytest.param("Yeah, but the old one still works fine.", "oppose", marks=KNOWN_MISS),
         ("I'm not sure about that.", "oppose"),
         ("i really don't think that's wise", "oppose"),
         ("No.", "oppose"),
@@ -74,6 +73,12 @@ def label(talk, response):
 def test_responses_come_out_as_people_mean_them(talk, words, meant):
     talk.say("Ana", PROPOSAL)
     assert label(talk, talk.say("Ben", words)) == meant
+
+
+def test_an_objection_may_begin_with_assent(bundle):
+    talk = Talk(bundle)
+    talk.say("Ana", PROPOSAL)
+    assert label(talk, talk.say("Ben", "Yeah, but the old one still works fine.")) == "oppose"
 
 
 def test_a_murmur_is_not_support(talk):
@@ -144,6 +149,23 @@ def test_only_what_is_proposed_decided_or_assigned_is_tagged(talk, words, tag):
     talk.say("Ben", "Okay.")
     talk.finish()
     assert talk.last("importance")[said]["tag"] == tag
+
+
+@pytest.mark.parametrize(
+    ("words", "outcome"),
+    [
+        ("Right, that's agreed then.", "accepted"),
+        ("Okay, we're not doing it.", "refused"),
+        ("Let's leave it until next week.", "deferred"),
+    ],
+)
+def test_a_decision_has_its_outcome(talk, words, outcome):
+    talk.say("Ana", PROPOSAL)
+    talk.say("Ben", "It's a lot of money, but I can see the case for it.")
+    said = talk.say("Cy", words)
+    talk.say("Ana", "Okay.")
+    talk.finish()
+    assert talk.last("importance")[said]["outcome"] == outcome
 
 
 @pytest.mark.parametrize("text", ["…", "はい", "word " * 3000, "\0"])
