@@ -23,7 +23,8 @@ from hearhear_export.scoring.findings import SIDES, Marked, finding_outcomes
 _GRID = np.arange(0.1, 0.99, 0.02).round(2)
 _SMOOTHING = np.hanning(9)  # dev has few cases, so a lucky threshold must not win alone
 _RECALL_WEIGHT = 0.5  # beside precision's 1, since a wrong mark misleads more than a missing one
-_EVENLY_WEIGHED = "support", "topic"  # a wrong one of these does little harm
+# A wrong support or topic does little harm, and a missed decision much.
+_EVENLY_WEIGHED = "support", "topic", "decision"
 _FIRM_PRECISION = 0.9
 _FEWEST_FIRM = 5
 _LEAST_FIRM_CHANCE = 0.8  # what holds on dev below this fails in other kinds of meeting
