@@ -205,10 +205,10 @@ def test_a_labelling_must_name_utterances_that_exist():
 
 
 @needs_shared
-def test_the_calls_are_split_by_series_and_held_out_ones_are_labelled_twice():
+def test_the_calls_are_split_by_series_and_labelled_twice():
     calls = list(convert_calls(SHARED / "zoom-calls.zip"))
     kinds = Counter((each.split, len(each.labellings)) for each in calls)
-    assert kinds == {("train", 1): 94, ("dev", 2): 15, ("test", 2): 18}
+    assert kinds == {("train", 2): 94, ("dev", 2): 15, ("test", 2): 18}
     assert len({(each.group, each.split) for each in calls}) == len({c.group for c in calls})
     # Were cues and utterances counted differently, a stance would span several speakers.
     speakers = [
