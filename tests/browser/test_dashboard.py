@@ -74,6 +74,7 @@ def test_a_facilitator_asks_the_room_goes_off_the_record_removes_and_ends(server
     press(dashboard, "End meeting")
     expect_state(dashboard, "Ended")
     room.seat("Ana")
+    dashboard.get_by_role("link", name="Open it").click()  # an unsigned review stays in view
     expect_state(dashboard, "Live")
     expect(dashboard.locator(".line")).to_have_count(0)
 
