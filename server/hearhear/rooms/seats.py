@@ -20,7 +20,7 @@ from hearhear.wording import N_
 
 VoterConnection = Literal["connecting", "connected", "lost"]
 
-GONE_SECONDS = 30  # as long as WebRTC's own consent lasts
+GONE_SECONDS = 30  # WebRTC's own consent may run out a little sooner, or later
 
 _DRAIN_SECONDS = 0.3
 
@@ -155,9 +155,7 @@ class Seats:
         is_missed = is_stalled and self.on_record and not seat.muted
         microphone.loss.stopped_at = liveness.last_sound if is_missed else None
         if now - liveness.last_datagram > GONE_SECONDS:
-            receiver.hang_up(
-                N_("Nothing came from them for {seconds} seconds.").format(seconds=GONE_SECONDS)
-            )
+            receiver.hang_up_on_silence()
 
     async def _attend(
         self, speaker: str, receiver: Receiver, earlier: asyncio.Task[None] | None

@@ -29,9 +29,12 @@ class Liveness:
         self.last_sound = self._starts_by = now
         self._soundless_from = float("inf")
 
+    def is_offline(self, now: float) -> bool:
+        return now - self.last_datagram >= _CHECKS_SECONDS
+
     def flow(self, now: float) -> Flow:
         if now - self.last_sound <= _SILENT_SECONDS:
             return "flowing"
         # When a network comes back, other datagrams may lead the sound by a moment.
         is_soundless = now - self._soundless_from > _PAUSE_SECONDS
-        return "stalled" if is_soundless and now - self.last_datagram < _CHECKS_SECONDS else "lost"
+        return "stalled" if is_soundless and not self.is_offline(now) else "lost"

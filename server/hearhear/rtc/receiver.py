@@ -93,6 +93,10 @@ class Receiver:
             self.over.set()
             self._settled.set()
 
+    def hang_up_on_silence(self) -> None:
+        seconds = int(self._clock() - self.liveness.last_datagram)
+        self.hang_up(N_("Nothing came from them for {seconds} seconds.").format(seconds=seconds))
+
     async def _accept(self, offer: str) -> None:
         codecs = RTCRtpReceiver.getCapabilities("audio")
         assert codecs
@@ -126,6 +130,9 @@ class Receiver:
         if self._peer.connectionState == "connected":
             self.liveness = Liveness(self._clock())
             self._settled.set()
+        elif self._settled.is_set() and self.liveness.is_offline(self._clock()):
+            # aioice gives up after 23 to 39 s of unanswered checks, and aiortc calls that "closed".
+            self.hang_up_on_silence()
         elif self._peer.connectionState == "failed":
             self.hang_up(N_("The connection failed."))
         elif self._peer.connectionState == "closed":
