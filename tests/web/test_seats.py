@@ -94,7 +94,7 @@ def test_voters_take_no_place_of_a_speakers_and_send_no_media(server, guest, mon
     assert "3 voters" in room.ask_for_seat("Eve", vote_only=True).text
     guest(room, "Ana").connect()
     assert "vote only" in voters[0].offer().text
-    assert [each["id"] for each in room.events("participant")] == ["Ana"]
+    assert [each["id"] for each in eventually(lambda: room.events("participant"))] == ["Ana"]
 
 
 def test_a_speaker_becomes_a_voter_and_a_speaker_again(server, guest):
