@@ -70,6 +70,22 @@ def test_each_way_of_saving_reads_the_same(tmp_path, content):
 
 
 @pytest.mark.parametrize(
+    ("encoding", "speaker", "text"),
+    [
+        ("cp1250", "Łukasz", "Myślę, że powinniśmy przełożyć wydanie na piątek."),
+        ("cp1251", "Ирина", "Я предлагаю перенести выпуск на пятницу."),
+        ("cp1252", "Jürgen", "Ich würde die Veröffentlichung auf Freitag verschieben."),
+        ("cp932", "佐藤", "リリースを金曜日に延期しましょう。"),
+        ("cp949", "민수", "출시를 금요일로 미루는 것이 좋겠습니다."),
+        ("gbk", "小王", "我建议把发布时间推迟到星期五。"),
+    ],
+)
+def test_a_windows_code_page_is_read_in_its_own_letters(tmp_path, encoding, speaker, text):
+    content = f"WEBVTT\n\n00:00:01.000 --> 00:00:04.000\n<v {speaker}>{text}\n"
+    assert read(tmp_path, content.encode(encoding)) == [(speaker, 1, 4, text)]
+
+
+@pytest.mark.parametrize(
     ("content", "complaint"),
     [
         (CLEAN.replace("00:00:06.090", "13:00:00.000"), "over 12 hours"),

@@ -14,8 +14,12 @@ from hearhear.errors import UserError
 from hearhear.sources.limits import MOST_TEXT_BYTES
 from hearhear.sources.unzip import BOUNDED_METHODS, DAMAGED_ZIP
 
-# What Notepad saves, in the West and in Japan.
-_ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp932"
+# What Notepad saves: Unicode, or the code page of the language that Windows is set to.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874"),
+    *("cp932", "cp949", "gb18030", "big5hkscs"),
+)
 _MOST_XML_BYTES = 5 * MOST_TEXT_BYTES  # most of a document is markup
 _SPACING = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
 
