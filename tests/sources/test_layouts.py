@@ -14,6 +14,7 @@ from tests.sources.files import write_media
 from tests.sources.test_recording import ANA, BEN, VTT, channels, names, opened
 
 CLOUD = "GMT20260115-100000_Recording"
+TEAMS = "Plan-20260115_100000-Meeting Recording"
 
 
 def beep(second, seconds=3):
@@ -126,6 +127,10 @@ def test_zooms_numbered_files_are_people_unless_a_transcript_names_them(tmp_path
         ("video1234567890.mp4", "video2234567890.mp4", 3),
         ("Everyone part 1.mp4", "Everyone part 2.mp4", 3),
         ("Board (1 of 2).mp4", "Board (2 of 2).mp4", 3),
+        ("Recording.mp4", "Recording 1.mp4", 3),
+        ("Recording 2.mp4", "Recording 10.mp4", 3),
+        (f"{TEAMS}.mp4", f"{TEAMS} 1.mp4", 3),
+        (f"{TEAMS}.mp4", "Plan-20260115_100009-Meeting Recording.mp4", 9),
         ("BoardPart1.mp4", "BoardPart2.mp4", 3),
         ("Part 1 - Board.mp4", "Part 2 - Board.mp4", 3),
         ("2026-01-15 10-00-58.mp4", "2026-01-15 10-01-05.mp4", 7),
@@ -141,6 +146,22 @@ def test_every_part_of_a_recording_is_heard_and_seen_in_its_turn(tmp_path, first
     times = [at for at, _ in video_frames(everyone.video)]
     assert (times[30], recording.seconds) == pytest.approx((start, start + 3), abs=0.15)
     assert len(recording.files) == 2
+
+
+@pytest.mark.parametrize("name", ["Recording", TEAMS])
+def test_a_second_teams_recording_is_no_person_and_displaces_no_transcript(tmp_path, name):
+    assert names(write(tmp_path, {f"{name}.mp4": 0, f"{name} 1.mp4": 1})) == ["Everyone"]
+    for stem in name, f"{name} 1":
+        (tmp_path / f"{stem}.vtt").write_text(VTT)
+    recording = opened(tmp_path)
+    assert (len(recording.turns), recording.notes) == (4, [])
+
+
+@pytest.mark.parametrize("name", ["Recording", TEAMS])
+def test_a_teams_recording_that_was_saved_twice_goes_with_the_only_transcript(tmp_path, name):
+    (write(tmp_path, {f"{name} 1.mp4": 1}) / f"{name}.vtt").write_text(VTT)
+    recording = opened(tmp_path)
+    assert (len(recording.turns), loud(recording.room.audio), recording.notes) == (2, [1], [])
 
 
 @pytest.mark.parametrize("mixes", [{}, {"audio1234567890.m4a": 0, "audio2234567890.m4a": 0}])

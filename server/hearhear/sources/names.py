@@ -31,9 +31,11 @@ _ZOOM_MIX = re.compile(
 _ZOOM_NUMBERED = re.compile(r"GMT\d{8}-\d{6}_.*_separate_?(\d+)", re.IGNORECASE)
 # Jibri's, Teams', Meet's and OBS's names for a recording: the meeting's, and when this part began.
 _STAMPED = re.compile(
-    r"(.+)_\d{4}(?:-\d\d){5}|(.+)-\d{8}_\d{6}(?:UTC)?-(?:Meeting Recording|Meeting Transcript)"
+    r"(.+)_\d{4}(?:-\d\d){5}|(.+)-\d{8}_\d{6}(?:UTC)?-Meeting (?:Recording|Transcript)(?: \d+)?"
     r"|(.+) \(\d{4}-\d\d-\d\d \d\d[_:]\d\d GMT[^()]*\)|\d{4}-\d\d-\d\d \d\d-\d\d-\d\d"
 )
+# Teams adds " 1", " 2" and so on to a recording's name when that is already taken.
+_COUNTED = re.compile(r"((?:.*-)?Meeting (?:Recording|Transcript)|Recording)(?: (\d{1,3}))?")
 PART = re.compile(
     r"(?:^|[ _.-]{1,3}\(?|(?-i:(?<=[a-z])(?=P)))(?:(?:part|pt)[ _.-]?|(?=\d+ of \d))"
     r"(\d{1,3})(?: of \d{1,3})?(?:\)?$|(?= - ))",
@@ -103,9 +105,18 @@ def stamped_parts(files: list[Path]) -> list[Path]:
     return list(found) if is_one_meeting and len(set(map(subject, found))) > 1 else []
 
 
+def counted_parts(files: list[Path]) -> dict[Path, int]:
+    """0 for "Recording" and 1 for "Recording 1", if some kind of file comes more than once."""
+    found = {file: each for file in files if (each := _COUNTED.fullmatch(subject(file)))}
+    numbers = {file: int(each[2] or 0) for file, each in found.items()}
+    kinds = Counter(kind for kind, _ in {(file.suffix, n) for file, n in numbers.items()})
+    return numbers if max(kinds.values(), default=0) > 1 else {}
+
+
 def whole(path: Path) -> str:
     """The part of the name that all the parts of one recording share."""
-    return PART.sub("", subject(path))
+    name = subject(path)
+    return found[1] if (found := _COUNTED.fullmatch(name)) else PART.sub("", name)
 
 
 def subject(path: Path) -> str:
@@ -145,7 +156,7 @@ def one_spelling(written: Iterable[str]) -> dict[str, str]:
 
 def speakers(files: list[Path], mixes: list[Path], *, in_parts: bool = False) -> list[str]:
     """A name for each person's file. `mixes` are Zoom's files of the whole meeting."""
-    stems = [_stem(file) for file in files]
+    stems = ["" if in_parts and _COUNTED.fullmatch(file.stem) else _stem(file) for file in files]
     stems = [printable(PART.sub("", stem).strip(" -") if in_parts else stem) for stem in stems]
     if all(cloud := [_ZOOM_NUMBERED.fullmatch(stem) for stem in stems]):
         return [f"Participant {match[1][:9]}" for match in cloud if match]

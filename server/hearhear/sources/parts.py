@@ -23,7 +23,7 @@ def part_starts(files: list[Path], seconds: Callable[[Path], float]) -> Starts:
     """Parts follow one another, or start when their names say. Other files start at 0."""
     clocks = {file: clock for file in files if (clock := _clock(file, files)) is not None}
     parts: dict[float, list[Path]] = defaultdict(list)
-    for file, key in (clocks or _numbers(files)).items():
+    for file, key in (clocks or _numbers(files) or names.counted_parts(files)).items():
         parts[key].append(file)
     starts, end = dict.fromkeys(files, 0.0), 0.0
     for key in sorted(parts) if len(parts) > 1 else ():
@@ -41,9 +41,11 @@ def part_starts(files: list[Path], seconds: Callable[[Path], float]) -> Starts:
 def _clock(file: Path, files: list[Path]) -> float | None:
     is_part = file.name.startswith("GMT") or file in names.stamped_parts(files)
     if is_part and (stamp := _STAMP.search(file.name)):
+        # Teams' parts may share one time, and then their numbers put them in order.
+        number = names.counted_parts(files).get(file, 0)
         with suppress(ValueError):
             moment = datetime.strptime("".join(stamp.groups("00")), "%Y%m%d%H%M%S")
-            return moment.replace(tzinfo=UTC).timestamp()
+            return moment.replace(tzinfo=UTC).timestamp() + number
     return None
 
 
