@@ -69,7 +69,7 @@ class SoundReader:
 
     def _is_incomplete(self, packet: "av.Packet[Any]") -> bool:
         if self.format == "mp3":  # its decoder takes half a frame
-            usual = self._mp3_sizes.setdefault(bytes(packet)[1:3], packet.size)
+            usual = self._mp3_sizes.setdefault(bytes(memoryview(packet)[1:3]), packet.size)
             return packet.size < usual
         return packet.is_corrupt and self.format != "wav"
 

@@ -1,6 +1,7 @@
 """Finds the turns of Zoom's saved captions and Teams' documents, which give only their starts."""
 
 import re
+from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from hearhear.sources.cues import FULL_STOPS, Cue, Cues, untimed
@@ -21,24 +22,35 @@ _SECONDS_PER_BYTE = 0.06  # of UTF-8, which suits English and Japanese alike
 _SHORTEST_SECONDS = 0.5
 
 
-def has_stamps(lines: list[str]) -> bool:
-    return _layout(lines) is not None
+@dataclass(frozen=True, slots=True)
+class Stamps:
+    """The layout that fits the most lines, and its match in each of them, by line."""
+
+    layout: re.Pattern[str]
+    matches: dict[int, re.Match[str]]
+
+
+def find_stamps(lines: list[str]) -> Stamps | None:
+    layouts = _ZOOM, _TEAMS, _TIME_FIRST, _BRACKETED_TIME_FIRST, _PASTED
+    best = max((Stamps(layout, _matches(layout, lines)) for layout in layouts), key=_evidence)
+    return best if _evidence(best) else None
 
 
 def reads_as_talk(lines: list[str]) -> bool:
     """An agenda has times too, but few sentences."""
-    layout, cues = _layout(lines), read_stamped(lines).cues
+    if not (stamps := find_stamps(lines)):
+        return False
+    cues = read_stamped(lines, stamps).cues
     sentences = sum(any(line.endswith(FULL_STOPS) for line in cue.lines) for cue in cues)
-    return layout is _ZOOM or (len(cues) > 1 and 2 * sentences >= len(cues))
+    return stamps.layout is _ZOOM or (len(cues) > 1 and 2 * sentences >= len(cues))
 
 
-def read_stamped(lines: list[str]) -> Cues:
+def read_stamped(lines: list[str], stamps: Stamps) -> Cues:
     """A turn lasts as long as its words take to say, or until the next one."""
-    layout = _layout(lines)
     cues: list[Cue] = []
-    heading, stamps = [], _stamps(layout, lines) if layout else {}
+    heading = []
     for at, line in enumerate(map(str.strip, lines)):
-        if found := stamps.get(at):
+        if found := stamps.matches.get(at):
             parts, start = found.groupdict(""), to_seconds(found["time"])
             if half := parts.get("half"):
                 start = start % _HALF_DAY + _HALF_DAY * (half == "PM")
@@ -47,8 +59,8 @@ def read_stamped(lines: list[str]) -> Cues:
             heading.append((at, line))
         elif not _TEAMS_NOTICE.fullmatch(line):
             cues[-1].lines.append(line)
-    is_time_of_day = cues and layout is _TIME_FIRST and cues[0].start >= 3600
-    clock = cues[0].start if is_time_of_day or layout is _ZOOM else None
+    is_time_of_day = stamps.layout is _TIME_FIRST and cues[0].start >= 3600
+    clock = cues[0].start if is_time_of_day or stamps.layout is _ZOOM else None
     if clock is not None:
         # A clock with no AM or PM may go from 12:59 to 1:00.
         steps = (since(a.start, b.start, _HALF_DAY) for a, b in pairwise(cues))
@@ -74,17 +86,13 @@ def since(clock: float, time: float, period: float = 2 * _HALF_DAY) -> float:
     return (time - clock + period / 2) % period - period / 2
 
 
-def _layout(lines: list[str]) -> re.Pattern[str] | None:
-    layouts = _ZOOM, _TEAMS, _TIME_FIRST, _BRACKETED_TIME_FIRST
-    counts = {layout: len(_stamps(layout, lines)) for layout in layouts}
-    # One space sets no time apart from a sentence that ends in it, so this layout needs several.
-    counts[_PASTED] = len(_stamps(_PASTED, lines)) - 1
-    best = max(counts, key=counts.__getitem__)
-    return best if counts[best] else None
+def _evidence(stamps: Stamps) -> int:
+    # One space sets no time apart from a sentence that ends in it, so that layout needs several.
+    return len(stamps.matches) - (stamps.layout is _PASTED)
 
 
-def _stamps(layout: re.Pattern[str], lines: list[str]) -> dict[int, re.Match[str]]:
-    """By line. "See you at 10:30" is not someone's name and time."""
+def _matches(layout: re.Pattern[str], lines: list[str]) -> dict[int, re.Match[str]]:
+    """A line such as "See you at 10:30" is not someone's name and time."""
     found = {at: each for at, line in enumerate(lines) if (each := layout.fullmatch(line.strip()))}
     if layout not in (_TEAMS, _PASTED):
         return found

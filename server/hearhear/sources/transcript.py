@@ -14,7 +14,7 @@ from hearhear.sources.limits import MOST_NAMED_SPEAKERS, check_length, check_peo
 from hearhear.sources.markup import plain_rows
 from hearhear.sources.names import LONGEST_NAME, one_spelling
 from hearhear.sources.rolling import unrolled
-from hearhear.sources.stamped import has_stamps, read_stamped, reads_as_talk
+from hearhear.sources.stamped import find_stamps, read_stamped, reads_as_talk
 from hearhear.sources.text import read_lines
 from hearhear.sources.voices import Line, attribute
 
@@ -35,8 +35,8 @@ def read_transcript(path: Path) -> Transcript:
     lines = read_lines(path)
     if has_cues(lines):
         found = read_cues(path, lines)
-    elif has_stamps(lines):
-        found = read_stamped(lines)
+    elif stamps := find_stamps(lines):
+        found = read_stamped(lines, stamps)
     else:
         raise UserError(
             f"{path} holds no cues: nothing in it says when each turn was spoken. "
