@@ -47,6 +47,30 @@ def test_a_name_is_found_however_it_is_spelt(text, expected):
     assert MENTIONS.replace(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("田中太郎", "タナカです。では、たなかさんに", "Pです。では、Pさんに"),
+        ("山田 花子", "それはやまだ部長が", "それはP部長が"),
+        ("佐々木", "ササキさん", "Pさん"),
+        ("齋藤", "サイトウさんとサイトーさん", "PさんとPさん"),
+        ("長谷川", "はせがわくん", "Pくん"),
+        ("井上", "イノウエさん", "Pさん"),
+        ("Shōji Hattori", "ハットリさん、しょうじさん", "Pさん、Pさん"),
+        ("Jun Ohno", "オオノさんとジュンくん", "PさんとPくん"),
+        ("すずき", "スズキさん", "Pさん"),
+    ],
+)
+def test_a_name_is_found_by_its_sound_in_kana(name, text, expected):
+    assert Mentions({name: "P"}).replace(text) == expected
+
+
+def test_an_ordinary_word_that_holds_the_sound_of_a_name_is_left():
+    mentions = Mentions({"森": "P1", "Mina Kato": "P2", "Taku": "P3"})
+    text = "みなさん、カートのメモリをたくさん使うつもりです。ユーザーさんも。"
+    assert mentions.replace(text) == text
+
+
 def test_names_that_differ_by_an_accent_stay_two_people():
     mentions = Mentions({"José": "P1", "Jose": "P2"})
     assert mentions.replace("José, Jose, JOSE") == "P1, P2, someone"

@@ -4,12 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 
+from hearhear.report.kana import HONORIFICS, possible_names, sounds_of
 from hearhear.spelling import as_a_word, unaccented
 
 _WRITTEN_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "å": "aa", "ø": "oe"})
 _CONTEXT_CHARACTERS = 60
 _KANJI_NAME = re.compile("[一-鿿々][一-鿿々ぁ-ヿ]{0,7}$")
-_HONORIFICS = "さん", "様", "くん", "君", "氏", "先生", "部長", "課長", "社長"
 
 # Some names are also English words with a capital. Each is left only where the words around it
 # show that it is no name: "by May" may be a person, and so is replaced.
@@ -43,32 +43,45 @@ class Mentions:
         self._aliases: dict[str, str] = {}
         for name, alias in aliases.items():
             for form in _parts(name):
-                self._add(form, alias)
+                _claim(self._aliases, unaccented(form), alias)
         parts, self._aliases = self._aliases, {}
         for name, alias in aliases.items():
             if len(name) > 1:
-                self._add(name, alias)
+                _claim(self._aliases, unaccented(name), alias)
         same = {name: name for name in spared}
         self._aliases = parts | {unaccented(name): name for name in same} | self._aliases
         whole = {**same, **aliases}
         self._exact = {unicodedata.normalize("NFC", name): each for name, each in whole.items()}
         longest_first = sorted(self._aliases, key=len, reverse=True)
         self._pattern = re.compile("|".join(map(as_a_word, longest_first)) or "(?!)")
+        self._sounds: dict[str, str] = {}
+        for name, alias in aliases.items():
+            for sound in sounds_of(name):
+                _claim(self._sounds, sound, alias)
 
     def replace(self, text: str) -> str:
         """A text that names nobody comes back as it is."""
         composed, done = unicodedata.normalize("NFC", text), 0
         pieces: list[str] = []
-        for match in self._pattern.finditer(unaccented(composed)):
-            if not _is_an_ordinary_word(match):
-                alias = self._exact.get(composed[match.start() : match.end()])
-                pieces += composed[done : match.start()], alias or self._aliases[match[0]]
-                done = match.end()
+        for start, end, alias in sorted(self._find(composed), key=lambda at: (at[0], -at[1])):
+            if start >= done:
+                pieces += composed[done:start], alias
+                done = end
         return "".join([*pieces, composed[done:]]) if pieces else text
 
-    def _add(self, form: str, alias: str) -> None:
-        plain = unaccented(form)
-        self._aliases[plain] = alias if self._aliases.get(plain, alias) == alias else "someone"
+    def _find(self, text: str) -> Iterator[tuple[int, int, str]]:
+        for match in self._pattern.finditer(unaccented(text)):
+            if not _is_an_ordinary_word(match):
+                start, end = match.span()
+                yield start, end, self._exact.get(text[start:end]) or self._aliases[match[0]]
+        for start, end, sound in () if text.isascii() else possible_names(text):
+            if sound in self._sounds:
+                yield start, end, self._sounds[sound]
+
+
+def _claim(aliases: dict[str, str], form: str, alias: str) -> None:
+    """A form that two people share stands for neither."""
+    aliases[form] = alias if aliases.get(form, alias) == alias else "someone"
 
 
 def _parts(name: str) -> Iterator[str]:
@@ -82,7 +95,7 @@ def _parts(name: str) -> Iterator[str]:
         # It is often written as one word, so where the family name ends is not known.
         yield from (whole[:end] for end in range(2, len(whole) + 1))
         yield from [whole[-2:]] * (len(whole) > 3)
-        yield from (whole[0] + honorific for honorific in _HONORIFICS)
+        yield from (whole[0] + honorific for honorific in HONORIFICS)
 
 
 def _is_an_ordinary_word(match: re.Match[str]) -> bool:
