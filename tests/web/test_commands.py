@@ -210,5 +210,6 @@ def test_the_demo_is_labelled_plays_live_and_keeps_nothing(tmp_path):
         with room.socket("events", token) as events:
             assert any("morning" in message for message in events)
     assert process.said[0].startswith("Starting the demo")
+    assert process.returncode == 0
     assert "Traceback" not in "".join(process.said)
     assert not list(tmp_path.iterdir())

@@ -16,6 +16,7 @@ def demo(
     from tempfile import TemporaryDirectory
 
     from hearhear import shipped
+    from hearhear.errors import UserError
     from hearhear.feeder.client import new_room
     from hearhear.feeder.demo_chair import follow_agenda, take_vote
     from hearhear.pipeline import Models
@@ -56,10 +57,19 @@ def demo(
         print("Ctrl-C stops the demo, and deletes all that it has stored.", flush=True)
 
     async def run(catalogue: Catalogue) -> None:
-        app = create_app(models, catalogue, Gate(catalogue, token), policy)
+        server = web_server(create_app(models, catalogue, Gate(catalogue, token), policy))
+
+        async def play_until_stopped() -> None:
+            try:
+                await play()
+            except* UserError:
+                # After Ctrl-C, the script can find the port closed before it is cancelled.
+                if not server.should_exit:
+                    raise
+
         async with asyncio.TaskGroup() as group:
-            player = group.create_task(play())
-            await serve_until_stopped(web_server(app), listener)
+            player = group.create_task(play_until_stopped())
+            await serve_until_stopped(server, listener)
             player.cancel()
 
     with TemporaryDirectory(prefix="hearhear-demo-") as data:
