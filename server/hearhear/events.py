@@ -301,7 +301,11 @@ class Participant(BaseEvent):
 
 
 class Health(BaseEvent):
-    """What is late, shed or broken, and for whom. It is replaced by `ok` once that has passed."""
+    """What is late, shed or broken, and for whom. It is replaced by `ok` once that has passed.
+
+    Its ids include `microphone:NAME`, `sound:NAME`, `camera:NAME`, `crosstalk`, `load`, `models`,
+    `store` and `room`.
+    """
 
     type: Literal["health"] = "health"
     state: Literal["ok", "late", "shed", "broken"]

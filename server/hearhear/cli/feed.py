@@ -16,7 +16,10 @@ def feed(
     rooms: Annotated[int, Option(min=1, help="Play it into this many rooms at once.")] = 1,
     token: Annotated[str, Option(envvar="HEARHEAR_ADMIN_TOKEN", help="The admin token.")] = "",
 ) -> None:
-    """Play a recording into a new room over WebRTC, and print its events as JSON Lines."""
+    """Play a recording into a new room over WebRTC, and print its events as JSON Lines.
+
+    To trust a server's --lan certificate, set SSL_CERT_FILE to its certificate.pem.
+    """
     import asyncio
 
     from hearhear.feeder.client import new_room

@@ -43,6 +43,8 @@ async def events(room_id: str, socket: WebSocket, server: Server) -> None:
 
 @router.websocket("/peers")
 async def peers(room_id: str, socket: WebSocket, server: Server) -> None:
+    """A seat sends `Signal`s here, and receives `peers`, `signal` and `left` messages."""
+
     async def talk(visitor: Visitor, _: Subscription) -> None:
         seat, running = visitor.seat, await server.meetings.current(visitor.room)
         if not (seat and running and running.row.id == seat.meeting_id):
