@@ -12,7 +12,7 @@ const TOO_MANY = 429;
 /** The server answered, and said no. Trying again would not help. */
 export class Refusal extends Error {
   status = 0;
-  /** The `Hearhear-Reason` header, if any: see docs/api.md. */
+  /** The `Hearhear-Reason` header, if any: see `refusal` in web/access.py. */
   reason = "";
 }
 

@@ -16,8 +16,8 @@ from hearhear.audio.endpointing import Clip
 from hearhear.audio.vad import FRAME_SECONDS, NOTHING_DB, Frame
 from hearhear.events import UNKNOWN_SPEAKER
 
-_LEAST_SECONDS = 0.4  # less is too little to tell by, unless it is the whole utterance
-_CHANCE = 2.5  # over the frame count, a margin for short clips, which match by chance
+_LEAST_SECONDS = 0.4  # a shorter clip is too short to compare, unless it is the whole utterance
+_CHANCE = 2.5  # divided by the frame count, a margin for short clips, which match by chance
 _WORD_FRAMES = 15
 _MEMORY_SECONDS = 120
 _GAIN_DB = 3  # how far microphones' gains usually differ

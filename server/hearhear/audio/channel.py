@@ -59,7 +59,7 @@ class Channel:
         self.voice.append(self.frames[-1 - LOOKAHEAD_FRAMES] if verdict.voiced else NOTHING)
 
     def between(self, first: int, last: int) -> list[Frame]:
-        """Both count frames backwards from now."""
+        """The frames from `first` to `last`, which both count backwards from now."""
         return list(islice(self.frames, KEPT_FRAMES - first, KEPT_FRAMES - last))
 
     def voice_between(self, first: int, last: int) -> list[Frame]:

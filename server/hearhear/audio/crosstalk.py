@@ -55,12 +55,12 @@ class Verdict:
     voiced: bool
     alone: bool  # nobody else has a voice
     sounding_ahead: bool
-    voiced_ahead: int  # by how many frames the latest voice is, or 0
+    voiced_ahead: int  # how many frames ahead the latest voiced frame is, or 0
 
 
 @dataclass(slots=True)
 class _Microphone:
-    """What is known of one alone. These are plain numbers, which beat NumPy on so few."""
+    """One microphone's recent levels. Plain numbers are faster than NumPy for so few."""
 
     frames: list[Frame] = field(default_factory=lambda: [NOTHING] * _SPAN)
     since_voice: int = _SPAN
@@ -79,7 +79,7 @@ class _Microphone:
         self.hold -= _HOLD_DECAY_DB
 
     def gain(self) -> float:
-        """Give or take a constant, from its noise and its loudest voice."""
+        """Estimates the gain, up to a constant, from the noise floor and the loudest voice."""
         floor = self.frames[-1].floor
         floor = _GATED_FLOOR_DB if floor < GATED_DB else min(floor, _HIGHEST_FLOOR_DB)
         return _TRUST_IN_GAIN * (floor + max(self.peak, floor + _USUAL_HEADROOM_DB)) / 2
@@ -93,7 +93,7 @@ class Crosstalk:
         self._bands = np.empty((0, _SPAN, BANDS))
         self._lessons = np.empty((0, 0))  # frames learnt from, by source and listener
         self._leaks = np.empty((0, 0, BANDS))
-        self._audible = np.empty((0, 0))  # those in which the listener had any sound
+        self._audible = np.empty((0, 0))  # how many of those the listener had sound in
 
     def add(self) -> None:
         self._microphones.append(_Microphone())

@@ -19,7 +19,7 @@ _DELAYS = np.arange(LATEST_FRAMES + 1)
 _FLANK_FRAMES = 7  # a steady voice matches at any delay, so an echo must be a local peak
 _PRIOR_FRAMES = 15  # frames of zero similarity, so that one steady vowel proves nothing
 _PATH_SIMILARITY = 0.25
-_COPY_SHARE = 0.5  # of the likeness that the path usually gives
+_COPY_SHARE = 0.5  # an echo has at least this share of its path's usual similarity
 _JITTER_FRAMES = 3
 _KEPT_SHARE = 0.995  # decay of the evidence per frame, since a network's delay drifts
 
@@ -31,7 +31,7 @@ class Echo:
 
 
 class EchoPath:
-    """From one microphone's owner into another microphone."""
+    """The path by which one person's voice echoes into another's microphone."""
 
     def __init__(self) -> None:
         self._likeness = np.zeros(len(_DELAYS))

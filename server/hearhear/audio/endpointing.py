@@ -47,7 +47,7 @@ class Clip:
 
     @property
     def seconds(self) -> float:
-        """Of its samples, which include the margins."""
+        """The length of its samples, including the margins."""
         return len(self.samples) / SAMPLE_RATE
 
 
@@ -58,7 +58,7 @@ class Segmenter:
         self.mixed = mixed
         self._audio: list[Samples] = []
         self._levels: list[float] = []
-        self._first = position  # of the audio and levels kept
+        self._first = position  # the first frame whose audio and level are kept
         self._judged = position - LOOKAHEAD_FRAMES
         self._is_open = False
         self._paused = False
@@ -69,7 +69,7 @@ class Segmenter:
 
     @property
     def spare_frames(self) -> int:
-        """So many more can come before it might pause or close."""
+        """How many more frames can come before the utterance might pause or close."""
         if not (self._voice or self._voice_ahead):
             return _PAUSE
         if self._voice_ahead:

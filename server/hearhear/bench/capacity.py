@@ -29,7 +29,7 @@ class Cost:
 
     @property
     def rooms(self) -> int:
-        """With a process for each core."""
+        """How many rooms the machine holds, with one process for each core."""
         by_memory = psutil.virtual_memory().available / 1e6 / max(self.megabytes, 1)
         return int(min(MOST_LOAD * usable_cores() / self.cores, by_memory))
 

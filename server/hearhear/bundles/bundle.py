@@ -58,7 +58,7 @@ class Bundle:
             return Thresholds().model_copy(update=update)
         linker = self._linker(language) or labeller
         own = labeller.manifest.thresholds
-        if labeller is not self:  # it is lent no sound
+        if labeller is not self:  # a borrowed model gets no audio, so gives no early stance
             update |= {"early_support": None, "early_oppose": None}
         return own.model_copy(update={**update, "link": linker.manifest.thresholds.link})
 
@@ -90,7 +90,7 @@ class Bundle:
         return self._model.predict_pair(window, statement)
 
     def _as_seen_by(self, bundle: "Bundle", window: ContextWindow) -> ContextWindow:
-        """Two bundles need not pool audio alike, so a lender goes without."""
+        """A borrowed model gets no audio, since two bundles may pool it differently."""
         if bundle is self or window.target.audio is None:
             return window
         return replace(window, target=replace(window.target, audio=None))

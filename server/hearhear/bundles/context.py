@@ -66,7 +66,7 @@ class ContextModel:
         marks = dict(zip(MARKS, said["marks"].tolist(), strict=True))
         p_support, p_oppose, _ = said["stance"].tolist()
         statement, p_link = _likeliest_in_likeliest_turn(around, said["statement"])
-        # Someone who is still speaking, with no words as yet, is likelier than anyone that it read.
+        # A reply most likely answers someone who is still speaking and has no caption yet.
         unread = [turn for turn in window.candidates[-1:] if not turn.text]
         subject, _ = _likeliest_in_likeliest_turn(around, said["subject"])
         return Prediction(
@@ -95,7 +95,7 @@ class ContextModel:
         return Line(turn.speaker, turn.start, turn.end, tokens, "nod" in moves, "shake" in moves)
 
     def _vectors(self, lines: Sequence[Line], first: int, caches: _Caches) -> Vectors:
-        """Of the lines from `first` on."""
+        """The encoder's vectors for the lines from `first` on."""
         vectors: list[Vectors] = []
         for passage in passages(lines):
             if passage.stop > first:

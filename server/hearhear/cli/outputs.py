@@ -14,7 +14,7 @@ def check_ending(option: str, path: Path, endings: Collection[str]) -> None:
 
 
 def check_outputs(outputs: list[Path], source: Path, inputs: Collection[Path]) -> None:
-    """Before the analysis, so that a slip in a name does not waste it."""
+    """Checks the output paths before the analysis, so that a mistyped one does not waste it."""
     from hearhear.sources.names import is_media, is_transcript
 
     for number, path in enumerate(outputs):

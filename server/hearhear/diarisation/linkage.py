@@ -10,8 +10,8 @@ from hearhear.diarisation.turns import Turn
 
 # Two windows of one voice have a cosine of about 0.76, and of two voices about 0.52.
 _SAME_VOICE = 0.71
-_SPREAD = 0.1  # of the cosine of one second of speech, which falls with the root of the time
-_SURE_SECONDS = 12  # and no further after this, since a voice changes with its mood
+_SPREAD = 0.1  # how much the cosine varies for 1 s of speech. It falls as 1 / sqrt(seconds)
+_SURE_SECONDS = 12  # the spread stops falling here, since a voice changes with its mood
 _POSSIBLY_SAME = 0.58
 _MARGIN = 0.02  # by which the best voice must lead the next
 ENOUGH_SECONDS = 0.6  # less cannot show a new voice
@@ -19,7 +19,7 @@ LEAST_SHARE = 0.02  # laughs and coughs match nobody, so a voice must have this 
 
 
 class Cluster:
-    """Its turns all have embeddings."""
+    """Turns that are taken to be one voice. All of them have embeddings."""
 
     def __init__(self, turns: list[Turn]) -> None:
         self.turns = turns

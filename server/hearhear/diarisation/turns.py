@@ -84,7 +84,7 @@ class Segmentation:
 
     @cached_property
     def spans(self) -> list[Span]:
-        """They leave no gap, so that no word is lost between two."""
+        """The spans leave no gap, so that no word is lost between two of them."""
         runs = _joined(run for run in self._runs(self._start, self._end) if run.label != NOBODY)
         runs = _joined(run for run in runs if self._is_long(run)) or [
             max(runs, key=lambda run: run.end - run.start, default=Span(0, 0, NOBODY))

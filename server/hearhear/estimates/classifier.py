@@ -58,7 +58,7 @@ class Thresholds(BaseModel):
         return label == "oppose" and self.early_oppose is not None and p_oppose >= self.early_oppose
 
     def tag(self, chances: Mapping[Tag, float]) -> Tag | None:
-        """Of the kinds that fit, the one that is furthest past its threshold."""
+        """The tag that is furthest past its threshold, if any reaches it."""
         margins = {tag: chances.get(tag, 0) - least for tag, least in self.tags.items()}
         best = max(margins, key=margins.__getitem__, default=None)
         return best if best and margins[best] >= 0 else None

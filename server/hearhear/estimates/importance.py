@@ -27,7 +27,7 @@ def _calls(text: str, name: str) -> bool:
 
 
 class Importances:
-    """It only scores. `meeting/key_lines.py` decides what is key."""
+    """Scores each utterance. `meeting/key_lines.py` then decides which are key."""
 
     def __init__(
         self,

@@ -71,12 +71,12 @@ class Feeder:
         await self.command("end")
 
     async def wait_until(self, seconds: float) -> None:
-        """By the recording's clock."""
+        """Waits until the recording has played for that long."""
         await self._playhead.started.wait()
         await asyncio.sleep(seconds - self._playhead.time)
 
     async def command(self, type: str, by: str | None = None, **fields: object) -> None:
-        """The facilitator's, unless it is `by` one of the recording's people."""
+        """Sends a command as the facilitator, unless it is `by` one of the recording's people."""
         token = self._seats[by] if by else self.room.facilitator.token
         await self._tell({"type": type, **fields}, token)
 

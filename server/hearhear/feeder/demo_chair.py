@@ -36,7 +36,7 @@ async def take_vote(feeder: Feeder) -> None:
 
 
 async def _move_to(text: str, feeder: Feeder) -> None:
-    """Unless the user has changed the agenda."""
+    """Moves the meeting to that topic, unless the user has changed the agenda."""
     for topic in await feeder.events("topic"):
         if topic["text"] == text:
             await feeder.command("topic", topic=topic["id"])

@@ -166,7 +166,7 @@ class State:
 
 
 def is_void(event: Event) -> bool:
-    """It only takes back the last one with its id."""
+    """Whether the event does nothing but withdraw the last one with its id."""
     match event.type:
         case "stance":
             return not event.evidence

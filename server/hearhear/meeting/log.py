@@ -218,7 +218,7 @@ class AgendaSet(_Fact):
 
 
 class TopicSet(_Fact):
-    """What is None stays as it was. Empty text removes the topic."""
+    """A change to a topic. A field that is None stays as it was, and empty text removes it."""
 
     type: Literal["topic set"] = "topic set"
     id: str
@@ -259,7 +259,7 @@ class Respelt(_Fact):
 
 
 class Settings(_Fact):
-    """What is None stays as it was."""
+    """A change to the facilitator's settings. A field that is None stays as it was."""
 
     type: Literal["settings"] = "settings"
     on_record: bool | None = None

@@ -124,7 +124,7 @@ def commitment(sentence: str) -> int:
 
 
 def gives_to_another(sentence: str) -> bool:
-    """Such as "Maria will present it", whose speaker is not its owner."""
+    """Whether it gives the task to someone else, as "Maria will present it" does."""
     if japanese.is_japanese(sentence):
         return japanese.is_request(sentence)
     return bool(_ANOTHER.search(sentence)) and not _FIRST_PERSON.search(sentence)

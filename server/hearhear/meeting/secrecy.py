@@ -14,7 +14,7 @@ def is_telltale(fact: Gesture | Gaze | Stance, state: State) -> bool:
         case Gaze():
             start = end = fact.start
         case Stance(evidence=("gesture",)) if fact.id not in state.tally.onsets:
-            start, end = 0, math.inf  # its gesture was kept out
+            start, end = 0, math.inf  # its gesture was never logged, so its time is unknown
         case _:
             return False
     return any(poll.is_secret_during(start, end) for poll in state.votes.polls.values())

@@ -54,7 +54,7 @@ def _name(command: commands.NameVoice, state: State) -> list[Fact]:
 
 
 def _spelling(name: str, state: State, but_for: str = "") -> str:
-    """That of the person who has this name already, if anyone has."""
+    """The name as it is already spelt in the meeting, if someone has it."""
     channels = {each.channel for each in state.transcript.captions.values() if each.channel}
     channels |= {seat.speaker for seat in state.seats.values() if seat.kind != "person"}
     if name.casefold() in map(str.casefold, {UNKNOWN_SPEAKER, FACILITATOR, *channels}):
@@ -77,13 +77,13 @@ def as_now_named(fact: Observed, state: State) -> Observed:
 
 
 def names_in(facts: Sequence[Fact]) -> set[str]:
-    """Those that no new voice may be given."""
+    """The names that are taken, which no new voice may be given."""
     spoken = {fact.speaker for fact in facts if isinstance(fact, Presence | Named)}
     return spoken | {fact.was for fact in facts if isinstance(fact, Named)}
 
 
 def carried_out(log: Sequence[Entry], act: Named | Moved) -> Iterator[Entry]:
-    """The entries that it changes."""
+    """Yields the new version of each log entry that the act changes."""
     changes = _renaming(log, act) if isinstance(act, Named) else _moving(log, act)
     for entry, update in changes:
         if any(getattr(entry.fact, field) != value for field, value in update.items()):

@@ -87,7 +87,7 @@ class Transcript:
         return next((line.id for line in self.lines(statement)), None)
 
     def around(self, line: Caption, reach: int) -> list[Caption]:
-        """It and its neighbours in order, struck ones too."""
+        """The line and its neighbours in order, including struck ones."""
         place = bisect_left(self._onsets, (line.start, line.id))
         near = self._onsets[max(0, place - reach) : place + reach + 1]
         return [self.captions[id] for _, id in near]

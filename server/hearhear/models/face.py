@@ -75,7 +75,7 @@ class Region(NamedTuple):
     radians: float
 
     def distance(self, other: "Region") -> float:
-        """In units of the region's side."""
+        """The distance to the other region, in units of this one's side."""
         return math.dist(self[:2], other[:2]) / self.side
 
 

@@ -16,7 +16,7 @@ _STOCK_PHRASE = re.compile(
     r"|vielendank|gracias|merci|.*amaraorg.*|untertitel.*(zdf|wdr|swr).*"
 )
 _STOCK_WEIGHT = 1.5
-_FLUENT_UNLIKELIHOOD = 0.6  # English by phone scores under this, and Japanese read as it over
+_FLUENT_UNLIKELIHOOD = 0.6  # English on a phone scores less, and Japanese decoded as English more
 _LOOP = re.compile(r"(.{1,20}?)\1{2,}", re.DOTALL)
 
 

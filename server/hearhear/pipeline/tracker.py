@@ -59,7 +59,7 @@ class FaceTracker:
         self._strangers = strangers | dict.fromkeys(faces if self._is_following else (), time)
 
     def _faces(self, pixels: Pixels, quarters: int) -> list[Region]:
-        """All but the one that is being followed."""
+        """The faces in the picture, apart from the one that is being followed."""
         regions = find_faces(pixels, quarters)
         if self._is_following:
             regions = [region for region in regions if not self._is_owners_place(region)]

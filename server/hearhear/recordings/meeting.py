@@ -31,7 +31,7 @@ class BusyError(UserError):
 
 @dataclass(frozen=True)
 class StoredMeeting:
-    """Every method blocks."""
+    """A meeting in the data folder. Every method blocks."""
 
     catalogue: Catalogue
     row: MeetingRow
@@ -62,7 +62,7 @@ class StoredMeeting:
 
     @contextmanager
     def held(self, patience: float) -> Iterator[Meeting]:
-        """For nobody else to change meanwhile. It waits for so many seconds."""
+        """Locks the meeting against other changes, waiting up to `patience` seconds for that."""
         lock = self.catalogue.lock(self.row.id)
         if not lock.acquire(timeout=patience):
             raise BusyError(N_("This meeting is being analysed again. Try when that has finished."))

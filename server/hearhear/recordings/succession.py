@@ -24,7 +24,7 @@ def left_to_review(catalogue: Catalogue, room: RoomRow) -> str | None:
 
 
 def wind_up(catalogue: Catalogue, row: MeetingRow, meeting: Meeting) -> None:
-    """Once it has ended. It can be done twice."""
+    """Passes on what an ended meeting leaves to its room. It is safe to call twice."""
     if _was_held(meeting):
         catalogue.change(row, earlier_id=None)
         drop_ticked(catalogue, row.room_id)

@@ -122,7 +122,7 @@ class Record:
 
     @cached_property
     def topics(self) -> list[Topic]:
-        """As they were reached, and then the rest of the agenda."""
+        """The topics in the order in which they were reached, and then the rest of the agenda."""
         unnamed = {"text": self.translation.gettext(UNNAMED)}
         topics = (t.model_copy(update=unnamed) if t.text == UNNAMED else t for t in self.all(Topic))
         return sorted(topics, key=lambda t: (t.start is None, t.start or 0, t.place or 0))

@@ -29,7 +29,7 @@ EMPTY_SECONDS = 600  # a meeting with nobody in it for this long is over
 _LONGEST_SECONDS = 24 * 3600
 _MOST_SPARE_SECONDS = 0.12  # a packet later, it is still within the patience for a late channel
 _LONGEST_BURST = 50
-_LONGEST_BACKLOG_SECONDS = 10  # the wait for sound that has come, and that a busy server must read
+_LONGEST_BACKLOG_SECONDS = 10  # the longest wait for packets that a busy server has yet to read
 # Where nothing is kept, or the disk had failed, a restart does not know the last number used.
 # Numbering goes on from this rate times the clock, which no meeting reaches.
 _MOST_UTTERANCES_PER_SECOND = 100

@@ -74,7 +74,7 @@ class Seats:
         return any(not each.playout.has_frame and each.has_backlog() for each in microphones)
 
     def take(self, seat: Seat, receiver: Receiver, tasks: asyncio.TaskGroup) -> None:
-        """It replaces any connection that the same person already has."""
+        """Seats a person, replacing any connection that they already have."""
         speaker, known = seat.speaker, self._states.get(seat.speaker)
         earlier = self._lines.get(speaker)
         if known and known.connection == "removed":

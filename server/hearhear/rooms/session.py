@@ -20,7 +20,7 @@ from hearhear.rooms.seats import VoterConnection
 
 log = logging.getLogger(__name__)
 
-_COUNT_SECONDS = 0.05  # each count lists every ballot, so those of such a beat share one
+_COUNT_SECONDS = 0.05  # each count lists every ballot, so ballots this close share one count
 _RETRY_SECONDS = 1
 _MOST_ROOMS = 20  # after so many failures, the meeting waits until someone asks for it
 _WAIT_SECONDS = 10  # under the pages' request timeout of 15 s
@@ -133,7 +133,7 @@ class Session:
                 await (self._room.command(End()) if self.ended else self._room.suspend())
 
     async def run(self) -> None:
-        """Until it is stopped, and all that was said has been analysed and kept."""
+        """Runs until the meeting is stopped, and all that was said is analysed and stored."""
         try:
             for _ in range(_MOST_ROOMS):
                 room = self._room or await self._reopen()
@@ -173,7 +173,7 @@ class Session:
                 await self._room.watch(frozenset(self._viewers.values()))
 
     async def _reopen(self) -> Room | None:
-        """If none can be opened, the meeting ends as an empty one would."""
+        """Opens another room. If none can be opened, the meeting ends as an empty one would."""
         deadline, is_logged = self.clock() + EMPTY_SECONDS, False
         while not self.is_stopping:
             try:

@@ -37,7 +37,7 @@ class PacketLoss:
             self._stalled = now
 
     def note_played(self, sequence: int, gap_seconds: float, due: float, now: float) -> None:
-        """In order. A gap in time alone is no loss: a sender may skip its silences."""
+        """Call it in packet order. A gap in time alone is no loss: a sender may skip silences."""
         last, self._sequence = self._sequence, sequence
         lost = 0 if last is None else (sequence - last - 1) % 2**16
         if not 0 < lost < 2**15 or gap_seconds <= 0:

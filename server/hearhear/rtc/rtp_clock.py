@@ -27,7 +27,7 @@ class RtpClock:
         return min(self._slowest[0][1] - self.offset, MOST_JITTER_SECONDS)
 
     def stamp(self, timestamp: int) -> float:
-        """In seconds. Timestamps have 32 bits, start anywhere, and wrap."""
+        """Converts an RTP timestamp to seconds. They have 32 bits, start anywhere, and wrap."""
         last = timestamp if self._ticks is None else self._ticks
         self._ticks = last + (timestamp - last + 2**31) % 2**32 - 2**31
         return self._ticks / self._rate

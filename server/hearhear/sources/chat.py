@@ -46,7 +46,7 @@ _MOST_SEARCHED = 500
 
 @dataclass(eq=False, slots=True)
 class Message:
-    """One that quotes a message which is not in the file `answers` itself."""
+    """A chat message. If it quotes one that is not in the file, it `answers` itself."""
 
     time: float
     name: str
@@ -121,7 +121,7 @@ def as_speech(messages: list[Message], speakers: Iterable[str]) -> list[Speech]:
 
 
 def _messages(lines: list[str]) -> tuple[list[Message], int]:
-    """Those to everyone, and how many others there were."""
+    """The messages to everyone, and the number of private ones."""
     found: list[tuple[re.Match[str], list[str]]] = []
     layout = _layout(lines) or _LOCAL
     for line in lines:

@@ -109,7 +109,7 @@ def gather(folder: Path, *more: Path) -> Listing:
 
 
 def walk(folder: Path) -> list[Path]:
-    """Its files, at any depth, but for hidden ones."""
+    """The folder's files at any depth, apart from hidden ones."""
     files = [each for each in list_folder(folder) if not each.is_dir()]
     for count, (parent, folders, inside) in enumerate(os.walk(folder)):
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__")))

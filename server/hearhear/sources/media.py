@@ -147,7 +147,7 @@ def audio_frames(
 
 
 def mix(sounds: Sequence[Samples]) -> Samples:
-    """As long as the longest. Peaks are rounded off rather than clipped."""
+    """Adds the sounds, to the length of the longest. Peaks are rounded off, and not clipped."""
     total = np.zeros(max(map(len, sounds)), np.float32)
     for sound in sounds:
         total[: len(sound)] += sound
@@ -159,7 +159,7 @@ def read_audio(source: Track | Path) -> Samples:
 
 
 def measured_seconds(path: Path) -> float:
-    """From its packets, since its header may be missing or wrong."""
+    """The file's length by its packets, since its header may be missing or wrong."""
     with open_media(path) as container:
         return max(max(map(end_time, packets(container)), default=0) - origin(container), 0)
 

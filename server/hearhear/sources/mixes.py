@@ -65,7 +65,7 @@ def _likeliest_mix(tracks: list[Track]) -> tuple[int, float]:
 
 
 def _looks(tracks: list[Track]) -> Iterator[Samples]:
-    """Their first stretches, with a row for each track."""
+    """Yields the recording's first stretches of sound, with a row for each track."""
     frames = [audio_frames(track, _STEP) for track in tracks]
     steps = zip_longest(*frames, fillvalue=np.zeros(_STEP, np.float32))
     for look in islice(iter(lambda: list(islice(steps, _STEPS_PER_LOOK)), []), _LOOKS):

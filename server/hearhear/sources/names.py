@@ -99,7 +99,7 @@ def zoom_ids(files: list[Path]) -> list[str]:
 
 
 def stamped_parts(files: list[Path]) -> list[Path]:
-    """Those named for one meeting at several times."""
+    """The files whose names give one meeting and several start times."""
     found = {file: each for file in files if (each := _STAMPED.fullmatch(subject(file)))}
     is_one_meeting = len({each.groups() for each in found.values()}) == 1
     return list(found) if is_one_meeting and len(set(map(subject, found))) > 1 else []

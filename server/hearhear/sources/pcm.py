@@ -49,7 +49,7 @@ class PcmDamage:
         return len(steps) >= _EDGE_SAMPLES and float(np.abs(steps).mean()) > _RANDOM_STEP
 
     def zeroed(self, first_byte: int) -> list[tuple[float, float]]:
-        """Ask at the file's end. Its samples began at `first_byte`."""
+        """The stretches that were zeroed. Call it last. The samples began at `first_byte`."""
         is_gated = self._silent_seconds > _MOST_SILENT_SHARE * self._seconds
         if is_gated or len(self._holes) > _MOST_HOLES:
             return []

@@ -44,7 +44,7 @@ def _repeated(earlier: Cue, later: Cue) -> int:
 
 
 def _unslid(cues: list[Cue]) -> list[Cue]:
-    """For captions that move along by words, whatever their lines."""
+    """Removes the repeats from captions that scroll a word at a time, and not by lines."""
     words = [" ".join(cue.lines).split() for cue in cues]
     repeats = [0, *(_repeated_words(*pair) for pair in pairwise(words))]
     if sum(map(bool, repeats)) < max(2, len(cues) / 2):

@@ -232,6 +232,6 @@ def _by_speaker(line: str, known: set[str]) -> Iterator[str]:
 
 
 def _name_length(line: str, known: set[str]) -> int:
-    """Of the speaker's name that it begins with, up to their words."""
+    """The length of the speaker's name that begins the line, up to their first word."""
     found = _labelled(line)
     return len(line) - len(found[1]) if found and name_key(found[0]) in known else 0

@@ -34,7 +34,7 @@ _FAILED_JOB_SECONDS = 7 * DAY_SECONDS  # time for its host to come back and read
 
 
 class Catalogue(Database):
-    """With no folder, nothing outlasts a meeting and nobody can be recorded."""
+    """The server's database. With no folder, nothing outlasts a meeting and nobody is recorded."""
 
     def __init__(self, folder: Path | None) -> None:
         super().__init__(folder / "catalogue.db" if folder else None, "catalogue")
@@ -84,7 +84,7 @@ class Catalogue(Database):
         return self.first(select(HostRow).filter_by(token_hash=token_hash))
 
     def rooms(self, host_id: str | None = None) -> list[RoomRow]:
-        """One host's, or all of them, newest first."""
+        """One host's rooms, or all rooms, newest first."""
         rooms = select(RoomRow).order_by(RoomRow.created.desc())
         return self.all(rooms.filter_by(host_id=host_id) if host_id else rooms)
 

@@ -24,7 +24,7 @@ _PUT_PUBLISHED = insert(PublishedRow).prefix_with("OR REPLACE")
 
 
 class EventStore:
-    """It opens its file on first use, and has to be closed."""
+    """One meeting's database. It opens its file on first use, and has to be closed."""
 
     def __init__(self, catalogue: Catalogue, meeting: MeetingRow) -> None:
         self._catalogue = catalogue

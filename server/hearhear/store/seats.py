@@ -12,7 +12,7 @@ from hearhear.store.tables import NO_TOKEN, SeatRow
 from hearhear.wording import N_
 
 MOST_SEATS = 100
-MOST_VOTERS = 500  # who join to vote only, besides those
+MOST_VOTERS = 500  # people who join only to vote, on top of MOST_SEATS
 
 
 class WouldEraseError(UserError):

@@ -18,7 +18,7 @@ def _new_id() -> str:
 
 
 class Row(MappedAsDataclass, DeclarativeBase):
-    """In the server's catalogue. Times are seconds from the Unix epoch."""
+    """A row in the server's catalogue. Times are seconds from the Unix epoch."""
 
 
 class HostRow(Row, kw_only=True):
@@ -162,7 +162,7 @@ class LimitRow(Row, kw_only=True):
 
 
 class EventStoreRow(DeclarativeBase):
-    """In each meeting's own database."""
+    """A row in a meeting's own database."""
 
 
 class EntryRow(EventStoreRow):

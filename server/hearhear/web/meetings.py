@@ -41,7 +41,7 @@ _RUNNING = Gauge("hearhear_meetings", "Meetings that are running.")
 
 
 class Meetings:
-    """Their rooms run in this process, unless it is given a `cluster`."""
+    """The running meetings. Their rooms run in this process, unless there is a `cluster`."""
 
     def __init__(
         self, catalogue: Catalogue, models: Models, policy: Policy, cluster: Backend | None = None

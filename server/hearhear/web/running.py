@@ -42,7 +42,7 @@ class Running:
                 await asyncio.wait_for(self.dropped.wait(), _SAVE_AGAIN_SECONDS)
 
     async def _save(self, catalogue: Catalogue) -> bool:
-        """It is listed as ended only once all of it is stored."""
+        """Saves the meeting, and lists it as ended only once all of it is stored."""
         row, journal = self.row, self.session.journal
         await journal.save()
         if journal.is_saved:

@@ -28,7 +28,7 @@ def hashed(token: str) -> str:
 
 
 def display_token(facilitator_token: str) -> str:
-    """It gives nothing of the facilitator's token away, and is revoked with it."""
+    """A token for the display, which is revoked with the facilitator's but does not reveal it."""
     return hmac.new(facilitator_token.encode(), b"display", "sha256").hexdigest()[:32]
 
 

@@ -18,7 +18,7 @@ _PROMPT_SECONDS = 2.0
 
 
 class _Said(NamedTuple):
-    """Its times run from the start of the utterance in question."""
+    """A nearby utterance, timed from the start of the one that is being scored."""
 
     speaker: str
     is_own: bool

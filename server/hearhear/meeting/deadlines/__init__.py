@@ -13,5 +13,5 @@ _DEADLINES = [
 
 
 def deadline(text: str) -> str | None:
-    """As it was said: "by Friday". It is not turned into a day of the calendar."""
+    """The deadline as it was said, such as "by Friday". It is not turned into a calendar date."""
     return next((found[0] for each in _DEADLINES if (found := each.search(text))), None)

@@ -67,14 +67,14 @@ def export_highlights(
 
 @router.get("/people/{person_id}", response_class=FileResponse)
 def export_person(seat: Attendee, kept: Ended, server: Server) -> FileResponse:
-    """A zip of their consents, words, indicators, sound and camera."""
+    """Export one person's consents, words, indicators, sound and camera as a zip."""
     with server.catalogue.lock(kept.row.id, "media"):
         return _once(server, ".zip", lambda path: people.export_person(kept, seat, path))
 
 
 @router.delete("/people/{person_id}", status_code=204)
 async def erase_person(seat: Attendee, kept: Ended, server: Server) -> None:
-    """Their words, indicators and media, and their voice in everyone else's sound."""
+    """Erase one person's words, indicators and media, and their voice in everyone else's sound."""
     await server.jobs.cancel_all(lambda job: job.meeting_id == kept.row.id)
     await to_thread(erasures.erase_person, kept, seat)
     server.gate.note_revocation()

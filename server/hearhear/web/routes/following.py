@@ -33,7 +33,7 @@ class Page:
 async def follow(
     server: Server, visitor: Visitor, subscription: Subscription, deliver: Deliver, page: Page
 ) -> None:
-    """It returns only when the meeting has ended."""
+    """Delivers the meeting's events to a subscriber, and returns only when it has ended."""
     meetings, room, seat = server.meetings, visitor.room, visitor.seat
     meeting_id, after = (seat.meeting_id, 0) if seat else (subscription.meeting, subscription.after)
     name, is_voter = (seat.name, seat.vote_only) if seat else (None, False)

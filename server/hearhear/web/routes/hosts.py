@@ -42,7 +42,7 @@ def list_hosts(server: Server) -> list[Host]:
 
 @router.post("/hosts", dependencies=_ADMIN, status_code=201)
 def add_host(new: HostName, server: Server) -> NewHost:
-    """The token is given only this once."""
+    """Add a host. Their token is given only this once."""
     token = new_token()
     with server.catalogue.transaction() as session:
         if session.query(HostRow).count() >= MOST_HOSTS:
@@ -55,7 +55,7 @@ def add_host(new: HostName, server: Server) -> NewHost:
 
 @router.delete("/hosts/{host_id}", dependencies=_ADMIN, status_code=204)
 async def revoke_host(host_id: str, server: Server) -> None:
-    """Their rooms pass to the admin, with new links, since the host knows the old ones."""
+    """Revoke a host. Their rooms pass to the admin, with new links."""
     catalogue = server.catalogue
 
     def revoke() -> None:

@@ -56,13 +56,13 @@ OwnJob = Annotated[Job, Depends(_job)]
 
 @router.get("/jobs")
 async def list_jobs(visitor: RoomHost, server: Server) -> list[JobInfo]:
-    """One that has succeeded is no longer listed."""
+    """List the room's imports and analyses, apart from those that have succeeded."""
     return [_info(job) for job in await server.jobs.of(visitor.room.id)]
 
 
 @router.post("/jobs", status_code=201)
 async def begin_import(new: NewImport, visitor: RoomHost, server: Server) -> JobInfo:
-    """Then send each file, and start it."""
+    """Create an import. Then upload each file to it, and start it."""
     _terms(server, visitor)
     if new.size > MOST_UPLOAD_BYTES:
         raise UserError(_TOO_LARGE)
@@ -142,7 +142,7 @@ async def cancel_job(job: OwnJob, server: Server) -> None:
 
 @router.post("/meetings/{meeting_id}/analysis", status_code=202)
 async def analyse_meeting_again(kept: Ended, visitor: RoomHost, server: Server) -> JobInfo:
-    """With the server's present model. Captions, corrections and votes stay as they are."""
+    """Analyse a meeting with the current model. Captions, corrections and votes stay."""
     models = await _models(server, visitor, server.meetings.info(kept.row).terms, kept.row.language)
 
     def work(progress: Progress) -> None:
@@ -155,7 +155,7 @@ async def analyse_meeting_again(kept: Ended, visitor: RoomHost, server: Server) 
 
 
 def _terms(server: Server, visitor: Visitor) -> Terms:
-    """Those under which an import would be kept."""
+    """The terms under which an import would be kept."""
     terms = server.policy.terms(RoomSettings(**visitor.room.settings))
     if not terms.retention_days:
         raise UserError("This room keeps nothing, so it cannot keep an import. See its settings.")

@@ -19,13 +19,13 @@ _MOST_LINES = 100
 
 @router.get("")
 def list_meetings(visitor: RoomHost, server: Server) -> list[KeptMeeting]:
-    """Newest first, with what each person agreed to."""
+    """List the room's meetings, newest first, with what each person agreed to."""
     return [_kept(server, meeting) for meeting in server.catalogue.meetings(visitor.room.id)]
 
 
 @router.post("/search")
 def search_meetings(search: Search, visitor: RoomHost, server: Server) -> list[Found]:
-    """By title, name or words spoken. It is a POST so that the words reach no proxy's log."""
+    """Search by title, name or words spoken. It is a POST so that no proxy logs the words."""
     sought, found = searchable(search.words), []
     for row in server.catalogue.meetings(visitor.room.id):
         said = StoredMeeting(server.catalogue, row).captions() if row.ended else []

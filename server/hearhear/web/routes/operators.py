@@ -19,7 +19,7 @@ _THREADS = Gauge("hearhear_threads", "The web process's Python threads.")
 
 @router.get("/healthz")
 async def describe_health(server: Server) -> Readiness:
-    """It answers once the models are warm."""
+    """Check the server's health. It answers once the models are loaded."""
     if not (device := server.meetings.backend.device):
         raise HTTPException(503, "The cluster has no worker that is ready.")
     return Readiness(device=device)

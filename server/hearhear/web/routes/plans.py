@@ -40,14 +40,14 @@ def describe_plan(visitor: Facilitator, server: Server) -> Plan:
 
 @router.put("/plan")
 def change_plan(agenda: Agenda, visitor: Facilitator, server: Server) -> Plan:
-    """The next meeting takes it when its first person joins."""
+    """Set the agenda, which the next meeting takes when its first person joins."""
     server.catalogue.change(visitor.room, agenda=agenda.model_dump()["topics"])
     return describe_plan(visitor, server)
 
 
 @router.patch("/open-items/{item_id}", status_code=204)
 async def tick_open_item(tick: Tick, row: Carried, server: Server) -> None:
-    """It is ticked in the minutes of its own meeting too, while that is kept."""
+    """Tick an open item, also in the minutes of its own meeting while that is kept."""
     if meeting := await to_thread(server.catalogue.get, MeetingRow, row.meeting_id):
         kept = StoredMeeting(server.catalogue, meeting)
         await to_thread(correct, kept, Review(item=row.item, done=tick.done), None)
@@ -56,7 +56,7 @@ async def tick_open_item(tick: Tick, row: Carried, server: Server) -> None:
 
 @router.delete("/open-items/{item_id}", status_code=204)
 def remove_open_item(row: Carried, server: Server) -> None:
-    """It stays in the minutes of its own meeting."""
+    """Remove an open item from the room. It stays in the minutes of its own meeting."""
     delete_open_item(server.catalogue, row)
 
 

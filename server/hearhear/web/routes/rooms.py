@@ -26,13 +26,13 @@ MOST_ROOMS = 1000  # for each host, so that one cannot crowd out the others
 
 @router.get("")
 def list_rooms(host: HostOrAdmin, server: Server) -> list[HostedRoom]:
-    """The caller's own. The admin sees all."""
+    """List the caller's rooms. The admin sees all of them."""
     return [_hosted(server, room) for room in server.catalogue.rooms(host.id if host else None)]
 
 
 @router.post("", status_code=201)
 async def add_room(settings: RoomSettings, host: HostOrAdmin, server: Server) -> HostedRoom:
-    """The first room in another language waits while its recogniser is fetched."""
+    """Create a room. The first in another language waits while its models are fetched."""
     await server.meetings.models(settings.language)
     room = RoomRow(
         host_id=host.id if host else None,
@@ -76,7 +76,7 @@ async def describe_room(visitor: AnyVisitor, server: Server) -> RoomInfo:
 
 @router.put("/{room_id}")
 async def change_room(settings: RoomSettings, visitor: RoomHost, server: Server) -> HostedRoom:
-    """A meeting that is running keeps the terms to which its people agreed."""
+    """Change a room's settings. A running meeting keeps the terms to which its people agreed."""
     await server.meetings.models(settings.language)
     await to_thread(server.catalogue.change, visitor.room, settings=settings.model_dump())
     return await to_thread(_hosted, server, visitor.room)
@@ -84,7 +84,7 @@ async def change_room(settings: RoomSettings, visitor: RoomHost, server: Server)
 
 @router.delete("/{room_id}", status_code=204)
 async def delete_room(visitor: RoomHost, server: Server) -> None:
-    """With all of its meetings."""
+    """Delete a room and all of its meetings."""
     await server.meetings.drop(visitor.room)
     await server.jobs.cancel_all(lambda job: job.room_id == visitor.room.id)
     await to_thread(server.catalogue.erase, visitor.room)
@@ -100,7 +100,7 @@ def describe_invite(visitor: Presenter, server: Server) -> Invite:
 
 @router.get("/{room_id}/display")
 def describe_display(visitor: Facilitator, server: Server) -> Link:
-    """For a projector. It is replaced along with the facilitator's link."""
+    """Get the link for a projector. It is replaced along with the facilitator's link."""
     return _display(server, visitor.room)
 
 

@@ -116,7 +116,7 @@ async def connect(offer: Offer, visitor: Participant, seat: OwnSeat, server: Ser
 
 @router.post("/commands", status_code=202)
 async def command(command: Command, visitor: InMeeting, server: Server) -> None:
-    """Its effect comes as events. A participant can act only on what is their own."""
+    """Send a command, whose effect comes as events. A participant can act only for themselves."""
     await _tell(await _running(server, visitor), command, visitor, server)
 
 
@@ -124,7 +124,7 @@ async def command(command: Command, visitor: InMeeting, server: Server) -> None:
 async def command_meeting(
     meeting_id: str, command: Command, visitor: InMeeting, server: Server, later: BackgroundTasks
 ) -> None:
-    """The same, for one meeting. One that has ended, or was imported, takes only corrections."""
+    """Send a command to any meeting. An ended or imported one takes only corrections."""
     if visitor.seat and visitor.seat.meeting_id != meeting_id:
         raise HTTPException(404, "This seat is in another meeting.")
     running = await server.meetings.current(visitor.room)

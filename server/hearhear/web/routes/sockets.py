@@ -77,7 +77,7 @@ async def _converse(
     roles: tuple[Role, ...],
     talk: Callable[[Visitor, Subscription], Work],
 ) -> None:
-    """It closes normally only when the meeting has ended."""
+    """Runs `talk` on the socket, which closes normally only when the meeting has ended."""
     if not _is_from_own_page(socket, server):
         await socket.close(status.WS_1008_POLICY_VIOLATION)
         return
