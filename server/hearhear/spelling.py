@@ -1,4 +1,4 @@
-"""Finds words in any script, and normalises text so that variant spellings compare equal."""
+"""Finds words and sentences in any script, and makes variant spellings compare equal."""
 
 import re
 import unicodedata
@@ -9,11 +9,21 @@ _UNSPACED = "\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af"  # no space need follow a 
 UNSPACED = re.compile(f"[{_UNSPACED}]")
 WORD = re.compile(rf"[{_UNSPACED}]{{1,2}}|(?:[^\W{_UNSPACED}]|')+")
 """Where there are no spaces, two characters stand for a word."""
-JAPANESE_ENDING = (
+_JAPANESE_ENDING = (
     "(?:(?<=[でま])す|(?<=[でま]し)た|(?<=ませ)ん|(?<=しょ)う|(?<=ださ)い|(?<=[すたう])[ねよか])"
 )
 """A polite sentence's last letter. A recogniser often puts no full stop after it."""
-_ENDED = re.compile(f"{JAPANESE_ENDING}$")
+_ENDED = re.compile(f"{_JAPANESE_ENDING}$")
+_SPACED_STOPS, _WIDE_STOPS = ".?!\u2026", "\u3002\uff1f\uff01"
+FULL_STOPS = tuple(_SPACED_STOPS + _WIDE_STOPS)
+AFTER_STOP = re.compile(
+    rf"(?:(?<=[{_SPACED_STOPS}])|(?<=[{_SPACED_STOPS}][\"\u201d)])) |(?<=[{_WIDE_STOPS}]) ?"
+)
+"""The gap after a full stop, which may be only an abbreviation's."""
+_UNABBREVIATED = r"(?<!\b[A-HJ-Z]\.)(?<!\b(?:Dr|Mr|Ms|St)\.)(?<!\bMrs\.)(?<!\bProf\.)"
+SENTENCE_GAP = re.compile(
+    rf"(?:{_UNABBREVIATED}(?:{AFTER_STOP.pattern})|(?<={_JAPANESE_ENDING}) )(?=\S)"
+)
 _LETTER = rf"[^\W{_UNSPACED}]"
 _BOTH_WIDE = re.compile("[\u3000-\u9fff\uff01-\uff60]{2}")
 _PLAIN = str.maketrans("øØłŁđĐ\u0131\u2018\u2019\u02bc\u201c\u201d", "oOlLdDi'''\"\"")

@@ -186,3 +186,10 @@ def test_an_accepted_proposal_comes_up_for_review_again_when_it_seems_settled(ta
     talk.meeting.end(talk.now)
     talk.do("sign", name="Ana")
     assert f"- Agreed: {STREAM} (Ben, 0:00)\n\n" in minutes(talk)
+
+
+def test_a_title_or_a_trailing_off_does_not_end_a_quoted_sentence(talk):
+    talk.say("Ana", "So am I. Cy will ask Prof. Diaz and Dr. Wu about... Friday's")
+    talk.mark(talk.say("Ana", "lecture on the roof."), "action", owner="Cy")
+    (item,) = talk.items()
+    assert item.text.startswith("Cy will ask Prof. Diaz and Dr. Wu about")

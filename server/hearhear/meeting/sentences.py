@@ -9,7 +9,7 @@ from hearhear.meeting import japanese
 from hearhear.meeting.log import Caption
 from hearhear.meeting.phrasing import commitment, substance, tidy
 from hearhear.meeting.transcript import Transcript
-from hearhear.spelling import JAPANESE_ENDING, joined, spoken_length
+from hearhear.spelling import SENTENCE_GAP, joined, spoken_length
 
 REACH = 4
 """A quote reads no further than this many lines to either side."""
@@ -25,11 +25,6 @@ _CLAUSE = re.compile(
     re.IGNORECASE,
 )
 _CONDITION = re.compile(r"\b(?:if|unless|provided|as long as)\b", re.IGNORECASE)
-_STOP = re.compile(
-    r"(?<!\.\.)(?<!\b[MD]r)(?<!\bMs)(?<!\bMrs)(?<!\bSt)(?<!\b[A-Z])[.?!] (?=\S)"
-    r"|[\u3002\uff1f\uff01] ?(?=\S)"
-    rf"|{JAPANESE_ENDING} (?=\S)"
-)
 
 
 class Quote(NamedTuple):
@@ -142,12 +137,13 @@ def _sentences_of(transcript: Transcript, crux: Caption) -> Iterator[tuple[tuple
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:
-    """A recogniser also puts a full stop at a mere pause, and then goes on in lower case."""
+    """At a mere pause, a recogniser puts an ellipsis, or a full stop and then lower case."""
     start = 0
-    for stop in _STOP.finditer(text):
-        if not (stop[0].isascii() and text[stop.end()].islower()):
-            yield start, stop.start() + 1
-            start = stop.end()
+    for gap in SENTENCE_GAP.finditer(text):
+        goes_on = text[gap.start() - 1].isascii() and text[gap.end()].islower()
+        if not (goes_on or text.endswith(("...", "…"), 0, gap.start())):
+            yield start, gap.start()
+            start = gap.end()
     yield start, len(text)
 
 

@@ -15,6 +15,7 @@ from hearhear.models.whisper import Request, Transcription
 from hearhear.models.whisper_words import Word
 from hearhear.pipeline.captions import before_loop, is_credible, is_fluent, text_of
 from hearhear.signals import SAMPLE_RATE, Samples
+from hearhear.spelling import FULL_STOPS
 
 _PAUSE_SECONDS = 2  # after a shorter pause, a speaker is often still in the same sentence
 _REAL_PAUSE_SECONDS = 0.28  # a monologue is cut at less, even within a word
@@ -28,7 +29,6 @@ _HALF_WORD_SECONDS = 0.2
 _REST_SECONDS = 1.5  # so little after a cut may be only the rest of a word or a number
 _MOST_HOLES = 3
 _LEAST_KEPT = 0.5  # a new reading that leaves a line less of its words has skipped a sentence
-_SENTENCE_ENDS = tuple(".?!\u3002\uff1f\uff01")
 _PLAIN_DOUBT = 0.4  # under this, a sound is surely someone's speech
 _LOST_SECONDS = 3
 _LOST_DOUBT = 0.4
@@ -192,7 +192,7 @@ def _shared_out(words: Sequence[Word], starts: Sequence[float]) -> list[list[Wor
         # A sentence's first word is timed early, and so would end the line before its own.
         at = max(at, bisect_right(starts, word.first + _HALF_WORD_SECONDS * opens) - 1)
         shares[at] += _moved([word], -starts[at])
-        opens = word.text.endswith(_SENTENCE_ENDS)
+        opens = word.text.endswith(FULL_STOPS)
     return shares
 
 

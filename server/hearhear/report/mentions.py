@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 
 from hearhear.report.kana import HONORIFICS, possible_names, sounds_of
-from hearhear.spelling import as_a_word, unaccented
+from hearhear.spelling import AFTER_STOP, as_a_word, unaccented
 
 _WRITTEN_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "å": "aa", "ø": "oe"})
 _CONTEXT_CHARACTERS = 60
@@ -32,7 +32,7 @@ _AFTER_A_MONTH = re.compile(
     re.IGNORECASE,
 )
 _MODALS = "May", "Will"
-_SENTENCE_START = re.compile(r"(?:^|[.?!] )$")
+_SENTENCE_START = re.compile(f"(?:^|{AFTER_STOP.pattern})$")
 _SUBJECT = re.compile(r" (?:I|we|you|he|she|it|they|there|that|this|the|anyone|someone) ")
 
 

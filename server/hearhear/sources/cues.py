@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from hearhear.errors import UserError
+from hearhear.spelling import FULL_STOPS
 
-FULL_STOPS = ".", "?", "!", "\u3002"
 _STAMP = r"(?:(\d{1,4}):)?(\d\d?):(\d\d?)(?:[.,](\d{1,9}))?"
 _ARROW = r"(?:[-\u2013\u2014]{1,3} ?(?:>|&gt;)|=>|\u2192)"
 _BETWEEN = r"(?:[^\w:.]|&gt;|to){1,40}"  # whatever was typed for the arrow
@@ -24,7 +24,7 @@ _MEANT_AS_TIMING = re.compile(
 _START_OF_TIMING = re.compile(r"\d+(:[\d:.,]*( -{0,2})?)?")
 _NOT_SPEECH = re.compile(r"\ufeff?(WEBVTT|NOTE|STYLE|REGION)(\s|$)")
 _IDENTIFIER = re.compile(r'\d+(?: ["\u201c](?P<name>.*)["\u201d].*)?|[\da-f-]{36}/[\d-]+')
-_SENTENCE = re.compile(r"[.?!\u3002]$|^[^:]{1,80}: \S|^<v ")
+_SPEAKER_FIRST = re.compile(r"[^:]{1,80}: \S|<v ")
 
 
 @dataclass(slots=True)
@@ -130,7 +130,8 @@ def _take_identifier(
     is_only_text = count > 0 and len(blocks) == len(blocks[0]) == 1
     if is_apart and at == timing - 1:
         is_phrase = not is_usual and " " in line and not _IDENTIFIER.fullmatch(line)
-        is_identifier = not (count and (is_phrase or _SENTENCE.search(line)))
+        is_speech = is_phrase or line.endswith(FULL_STOPS) or _SPEAKER_FIRST.match(line)
+        is_identifier = not (count and is_speech)
     elif line.isdecimal():
         is_expected = is_apart and (is_usual or not count)
         is_identifier = not is_only_text and (is_expected or line == str(count + 1))

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from hearhear.sources.cues import FULL_STOPS, Cue, Cues, untimed
+from hearhear.sources.cues import Cue, Cues, untimed
+from hearhear.spelling import FULL_STOPS
 
 _HALF_DAY = 12 * 3600
 _TIME = r"(?P<time>(?:\d\d?:)?\d{1,3}:\d\d)"

@@ -7,19 +7,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from hearhear.sources.cues import FULL_STOPS, Cue
+from hearhear.sources.cues import Cue
 from hearhear.sources.names import name_key, printable
+from hearhear.spelling import AFTER_STOP, FULL_STOPS, SENTENCE_GAP
 
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>|</v>", re.IGNORECASE)
 _TURN_MARK = re.compile(r"(?:[-\u2013\u2014](?!\d)|>>+) ?")
 _NAME_FIRST = re.compile(r"([^:\uff1a]{1,80})(?::(?: |$|(?=[^\W\d_]))|\uff1a)(.*)")
 _BRACKETED_NAME_FIRST = re.compile(r"\[([^\[\]]{1,80})\]:? (.+)")
-_FULL_STOP = r"(?:(?<=[.?!\u2026])|(?<=[.?!\u2026][\"\u201d)])) |(?<=[\u3002\uff1f\uff01])"
-_MAYBE_SENTENCE_END = re.compile(_FULL_STOP)
-_GAP = re.compile(f" |{_FULL_STOP}")
-_SENTENCE_END = re.compile(
-    rf"(?<!\b[A-HJ-Z]\.)(?<!\b(?:Dr|Mr|Ms|St)\.)(?<!\bMrs\.)(?<!\bProf\.)(?:{_FULL_STOP})"
-)
+_GAP = re.compile(f" |{AFTER_STOP.pattern}")
 _COLON = re.compile(r": (?=[^\Wa-z\d])|\uff1a")  # and then a new sentence
 # A name after these is spoken of or to, as in "A question for Ben: Why?"
 _NAMING = re.compile(r"\b(and|ask\w*|by|for|from|of|quot\w+|to|tell|told|with) $", re.IGNORECASE)
@@ -65,7 +61,7 @@ def attribute(cues: list[Cue]) -> list[Line]:
 def _running_on(lines: list[Line], run: _Run) -> str:
     """The speaker of a sentence that goes on from the cue before."""
     _, end, speaker, words = lines[-1] if lines else (0, 0, "", "")
-    is_unfinished = not words.endswith((*FULL_STOPS, "\u2026")) and run.lines[0][0].islower()
+    is_unfinished = not words.endswith(FULL_STOPS) and run.lines[0][0].islower()
     is_next = 0 <= run.cue.start - end <= _RUN_ON_SECONDS
     return speaker if is_unfinished and is_next else ""
 
@@ -134,7 +130,7 @@ def _names(runs: list[_Run]) -> set[str]:
     unnamed = _unnamed(runs)
     leading = Counter(found[0] for run in unnamed if (found := _labelled(run.lines[0])))
     for label in list(leading):  # "Yes. Ben: No." begins with the end of someone's sentence
-        if (last := _SENTENCE_END.split(label)[-1]) != label and last in leading:
+        if (last := SENTENCE_GAP.split(label)[-1]) != label and last in leading:
             del leading[label]
     known = {name for name, count in leading.items() if count > 2 or _may_be_a_name(name)}
     tagged = {run.speaker for run in runs} - {""}
@@ -159,7 +155,7 @@ def _later_labels(run: _Run) -> Iterator[str]:
     for above, line in pairwise(run.lines):
         if (found := _labelled(line)) and not above.endswith((",", ":")):
             yield found[0]
-    for sentence in _SENTENCE_END.split(" ".join(run.lines))[1:]:
+    for sentence in SENTENCE_GAP.split(" ".join(run.lines))[1:]:
         found = _labelled(sentence)
         if found and "," not in found[0] and _COLON.search(sentence[: len(found[0]) + 5]):
             yield found[0]
@@ -220,7 +216,7 @@ def _by_speaker(line: str, known: set[str]) -> Iterator[str]:
             continue
         following = line[gap.end() : gap.end() + 100]
         length = _name_length(following, known)
-        if _MAYBE_SENTENCE_END.match(line, gap.start()):
+        if AFTER_STOP.match(line, gap.start()):
             is_turn = length or (_TURN_MARK.match(line) and _TURN_MARK.match(following))
         else:  # recognisers often end a turn with no full stop
             is_turn = length and _COLON.search(following[: length + 1])
