@@ -7,7 +7,7 @@ microphones, so it holds whatever their gains are, and a "no" said over someone 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import compress, count
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,7 @@ LOOKAHEAD_FRAMES = 7
 _LOOKBACK_FRAMES = 11
 _NOW = _LOOKBACK_FRAMES
 _SPAN = _LOOKBACK_FRAMES + 1 + LOOKAHEAD_FRAMES
+_BITS = 1 << np.arange(1 + LOOKAHEAD_FRAMES)
 
 _ASSUMED_LEAK_DB = -15  # until we have heard the person speak
 _MARGIN_DB = 5
@@ -29,6 +30,10 @@ _STEP_DB, _FIRST_STEP_DOWN_DB = 0.15, 6
 _EARLY_LESSONS = 50
 _ECHO_SIMILARITY = 0.9
 _CONTOUR_DB = 25
+# At each delay, the frames that two channels have in common. The rest repeat the last of them.
+_DELAYS, _FRAMES = np.arange(-LOOKAHEAD_FRAMES, LOOKAHEAD_FRAMES + 1), np.arange(_SPAN)[:, None]
+_SHIFTED = np.maximum(_DELAYS, 0) + np.minimum(_FRAMES, _SPAN - 1 - abs(_DELAYS))
+_OVERLAPS = (abs(_DELAYS) + _FRAMES < _SPAN)[..., None, None].astype(float)
 
 GATED_DB = -96  # a floor under this is a noise gate, and says nothing of gain
 _GATED_FLOOR_DB = -80
@@ -44,10 +49,11 @@ _MID_SPEECH_FRAMES, _MOST_MOMENTUM, _PAUSE_COST = 12, 30, 0.4
 _TRUST_IN_GAIN = 0.8  # under 1, so that the louder microphone wins a tie
 
 Levels = NDArray[np.float64]
+Flags = int
+"""A bit for the frame being judged, which is the lowest, and one for each frame since."""
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(NamedTuple):
     """The decision on the frame LOOKAHEAD_FRAMES ago, and a provisional one on those since."""
 
     level: float
@@ -63,6 +69,8 @@ class _Microphone:
     """One microphone's recent levels. Plain numbers are faster than NumPy for so few."""
 
     frames: list[Frame] = field(default_factory=lambda: [NOTHING] * _SPAN)
+    active: Flags = 0
+    voiced: Flags = 0
     since_voice: int = _SPAN
     momentum: float = 0
     peak: float = NOTHING_DB
@@ -74,6 +82,8 @@ class _Microphone:
 
     def add(self, frame: Frame) -> None:
         self.frames = [*self.frames[1:], frame]
+        self.active = self.active >> 1 | frame.active << LOOKAHEAD_FRAMES
+        self.voiced = self.voiced >> 1 | frame.voiced << LOOKAHEAD_FRAMES
         self.since_voice = 0 if frame.voiced else self.since_voice + 1
         self.peak = max(self.peak - _PEAK_DECAY_DB, frame.level if frame.voiced else NOTHING_DB)
         self.hold -= _HOLD_DECAY_DB
@@ -117,23 +127,20 @@ class Crosstalk:
         self._bands[:, -1] = [frame.bands for frame in frames]
         for microphone, frame in zip(microphones, frames, strict=True):
             microphone.add(frame)
-        sounding = [[frame.active for frame in each.frames[_NOW:]] for each in microphones]
+        sounding = [each.active for each in microphones]
         if len(frames) > 1 and any(each.has_voice for each in microphones):
             sounding = self._without_leaks(sounding, shared)
-        voiced = [
-            [is_own and frame.voiced for is_own, frame in zip(own, each.frames[_NOW:], strict=True)]
-            for own, each in zip(sounding, microphones, strict=True)
-        ]
-        voices, verdicts = sum(map(any, voiced)), []
+        voiced = [own & each.voiced for own, each in zip(sounding, microphones, strict=True)]
+        voices, verdicts = sum(map(bool, voiced)), []
         for each, sound, voice in zip(microphones, sounding, voiced, strict=True):
-            step = 1 if voice[0] else -_PAUSE_COST
+            step = 1 if voice & 1 else -_PAUSE_COST
             each.momentum = min(max(each.momentum + step, 0), _MOST_MOMENTUM)
-            level, is_alone = each.frames[_NOW].level, voices == any(voice)
-            ahead = any(sound[1:]), max(compress(count(), voice), default=0)
-            verdicts.append(Verdict(level, sound[0], voice[0], is_alone, *ahead))
+            level, is_alone = each.frames[_NOW].level, voices == bool(voice)
+            ahead = sound > 1, (voice >> 1).bit_length()
+            verdicts.append(Verdict(level, bool(sound & 1), bool(voice & 1), is_alone, *ahead))
         return verdicts
 
-    def _without_leaks(self, active: list[list[bool]], shared: Sequence[bool]) -> list[list[bool]]:
+    def _without_leaks(self, active: list[Flags], shared: Sequence[bool]) -> list[Flags]:
         loudest, gains = self._bands.max(axis=1), self._gains()
         talker = self._find_talker(loudest, gains, shared)
         if not self._lessons.all():
@@ -141,19 +148,19 @@ class Crosstalk:
             self._leaks = np.where(self._lessons[..., None] > 0, self._leaks, assumed[..., None])
         if self._microphones[talker].frames[_NOW].voiced:
             self._learn(talker, loudest)
-        if not any(any(own) for channel, own in enumerate(active) if channel != talker):
+        if not any(own for channel, own in enumerate(active) if channel != talker):
             return active
 
         powers = 10 ** (self._bands[:, _NOW:] / 10)
         leaked = 10 ** ((self._expected_leak(talker, loudest) + _MARGIN_DB) / 10)
         unexplained = np.maximum(powers - leaked[:, None], 0).sum(axis=2)
-        sounding = (unexplained > _UNEXPLAINED_SHARE * powers.sum(axis=2)) & active
+        is_own = unexplained > _UNEXPLAINED_SHARE * powers.sum(axis=2)
+        sounding: list[Flags] = (is_own @ _BITS & active).tolist()
         for channel, each in enumerate(self._microphones):
-            if channel != talker and each.momentum > _MID_SPEECH_FRAMES:
-                drowned = [frame.voiced for frame in each.frames[_NOW:]] & ~sounding[channel]
-                if drowned.any():
-                    sounding[channel] |= drowned & self._has_own_pitch(channel, talker)
-        return list(sounding.tolist())
+            drowned = each.voiced & ~sounding[channel]
+            if drowned and channel != talker and each.momentum > _MID_SPEECH_FRAMES:
+                sounding[channel] |= drowned & self._has_own_pitch(channel, talker)
+        return sounding
 
     def _find_talker(self, loudest: Levels, gains: list[float], shared: Sequence[bool]) -> int:
         claims = []
@@ -164,14 +171,14 @@ class Crosstalk:
             claims.append(each.hold - gain + _SHARED_DB * is_shared)
         return claims.index(max(claims))
 
-    def _has_own_pitch(self, channel: int, talker: int) -> NDArray[np.bool_]:
+    def _has_own_pitch(self, channel: int, talker: int) -> Flags:
         """Which frames have another pitch than the talker's, and so are overlapping speech."""
         theirs, own = self._microphones[talker].frames, self._microphones[channel].frames[_NOW:]
         likeness = np.array([f.ripple for f in own]) @ np.array([f.ripple for f in theirs]).T
         # Their faint frames cannot be the source, and may be this very person's leak.
         leaks = (self._bands[talker] + self._leaks[talker, channel]).max(axis=1) + 2 * _MARGIN_DB
         could_be_source = leaks > self._bands[channel, _NOW:].max(axis=1, keepdims=True)
-        return np.asarray((likeness * could_be_source).max(axis=1) < _OTHER_PITCH)
+        return int(((likeness * could_be_source).max(axis=1) < _OTHER_PITCH) @ _BITS)
 
     def _expected_leak(self, talker: int, loudest: Levels) -> Levels:
         """The most that the others add to each channel and band."""
@@ -222,19 +229,14 @@ def _compare(bands: Levels, talker: int) -> tuple[NDArray[np.float64], Levels]:
 
     Both are taken at the delay that fits the channel best.
     """
-    delays = range(-LOOKAHEAD_FRAMES, LOOKAHEAD_FRAMES + 1)
-    shifted = [bands[:, max(delay, 0) : _SPAN + min(delay, 0)] for delay in delays]
-    contours = list(map(_contour, shifted))
-    # Backwards, the list has the talker's frames that go with each delay.
-    pairs = zip(contours, reversed(contours), strict=True)
-    similarity = np.array([(heard * said[talker]).sum(axis=(1, 2)) for heard, said in pairs])
-    peaks = np.array([each.max(axis=1) for each in shifted])
+    shifted = bands.swapaxes(0, 1)[_SHIFTED]  # by frame, delay, channel and band
+    peaks = shifted.max(axis=0)
+    # Each band's changes over time, which ignore gain, timbre and noise.
+    top = np.maximum(shifted, peaks.max(axis=2, keepdims=True) - _CONTOUR_DB) * _OVERLAPS
+    changes = (top - top.sum(axis=0) / _OVERLAPS.sum(axis=0)) * _OVERLAPS
+    sizes = np.sqrt(np.einsum("fdcb,fdcb->dc", changes, changes)) + 1e-9
+    # With the delays reversed, the talker's frames are those that go with each delay.
+    products = np.einsum("fdcb,fdb->dc", changes, changes[:, ::-1, talker])
+    similarity = products / sizes / sizes[::-1, talker, None]
     best = similarity.argmax(axis=0), np.arange(len(bands))
     return similarity[best], (peaks - peaks[::-1, talker, None])[best]
-
-
-def _contour(bands: Levels) -> NDArray[np.float64]:
-    """The bands' changes over time, as a unit vector that ignores gain, timbre and noise."""
-    top = np.maximum(bands, bands.max(axis=(1, 2), keepdims=True) - _CONTOUR_DB)
-    changes = top - top.mean(axis=1, keepdims=True)
-    return np.asarray(changes / (np.linalg.norm(changes, axis=(1, 2), keepdims=True) + 1e-9))

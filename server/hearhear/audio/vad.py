@@ -40,11 +40,11 @@ _WINDOW_SIMILARITY = np.fft.irfft(np.abs(np.fft.rfft(_WINDOW, _FFT)) ** 2)
 _LAG_WEIGHTS = (_WINDOW_SIMILARITY[0] / _WINDOW_SIMILARITY[_PITCH_LAGS]) ** 0.5
 _PERIODIC = 0.135  # breath on a real headset passes this in under 3% of its frames
 
-_CONTRAST = 1.5  # so that a faint leak under another voice counts for little
-_SMOOTHING = np.full(17, 1 / 17, np.float32)  # wider than the space between two harmonics
+_SMOOTHING = np.full(17, 1 / 17)  # wider than the space between two harmonics
+_MIRRORED = np.pad(np.arange(_BAND_EDGES[-1] - _BAND_EDGES[0]), len(_SMOOTHING) // 2, "symmetric")
 
 
-@dataclass(frozen=True)
+@dataclass  # not frozen, which would take several times as long to make
 class Frame:
     """Levels are in dB under full scale."""
 
@@ -61,10 +61,10 @@ class Frame:
 
         It follows the pitch, and not the vowel.
         """
-        peaks, half = self.spectrum.astype(np.float32) ** _CONTRAST, len(_SMOOTHING) // 2
-        mirrored = np.concatenate([peaks[:half][::-1], peaks, peaks[-half:][::-1]])
-        ripple = peaks - np.convolve(mirrored, _SMOOTHING, "valid")
-        return np.asarray(ripple / np.float32(np.sqrt(ripple @ ripple) + 1e-12))
+        # The power of 1.5 makes a faint leak under another voice count for little.
+        peaks = self.spectrum * np.sqrt(self.spectrum)
+        ripple = peaks - np.correlate(peaks[_MIRRORED], _SMOOTHING)
+        return np.asarray(ripple / (math.sqrt(ripple @ ripple) + 1e-12), np.float32)
 
 
 NOTHING = Frame(

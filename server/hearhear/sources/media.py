@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from pathlib import Path
 
 import av
@@ -19,9 +19,10 @@ from hearhear.errors import UserError
 from hearhear.signals import SAMPLE_RATE, Pixels, Samples
 from hearhear.sources.endings import has_unlisted_sound
 from hearhear.sources.packets import SoundReader, decoded, end_time, packets
-from hearhear.sources.timing import Loss, origin, timed_sound
+from hearhear.sources.timing import Loss, Piece, origin, timed_sound
 
 _LONGEST_SIDE = 640  # the face model works from a 192-pixel crop
+_GATHERED_SECONDS = 0.5
 _POLARITY_SECONDS = 2
 _OPPOSED = -0.5  # the correlation of two channels that would cancel each other
 _SEEK_SECONDS = 4  # a transport stream has no index, and decoding resumes at its next keyframe
@@ -72,10 +73,8 @@ class Downmixer:
 
     def convert(self, frame: av.AudioFrame | None) -> Samples:
         """None flushes the resampler."""
-        if frame:
-            shape = frame.format.name, frame.layout.name, frame.sample_rate
-            if shape != self._shape:  # a stream may change its rate or channels as it goes
-                self._shape, self._resampler = shape, av.AudioResampler("flt", rate=SAMPLE_RATE)
+        if frame and (shape := _shape(frame)) != self._shape:
+            self._shape, self._resampler = shape, av.AudioResampler("flt", rate=SAMPLE_RATE)
         parts = [self._mono(part) for part in self._resampler.resample(frame)]
         return np.concatenate([np.empty(0), *parts], dtype=np.float32)
 
@@ -98,6 +97,13 @@ class Downmixer:
             if self._signs[at] * (before @ products[:at, at]) < _OPPOSED * powers**0.5:
                 self._signs[at] *= -1
         return self._signs
+
+
+def _shape(piece: Piece) -> tuple[str, str, int] | None:
+    """A stream may change its rate or channels as it goes."""
+    if isinstance(piece, av.AudioFrame):
+        return piece.format.name, piece.layout.name, piece.sample_rate
+    return None
 
 
 class _Scalers(threading.local):
@@ -211,7 +217,7 @@ def _audio_chunks(track: Track, on_loss: OnLoss) -> Iterator[Samples]:
 
 def _whole_file(track: Track, on_loss: OnLoss) -> Iterator[Samples]:
     downmixer = Downmixer(track.channel)
-    for piece in timed_sound(partial(_open_sound, track)):
+    for piece in _gathered(timed_sound(partial(_open_sound, track))):
         if isinstance(piece, Loss):
             end = piece.end and piece.end - track.offset
             on_loss(track.path, replace(piece, start=piece.start - track.offset, end=end))
@@ -220,6 +226,21 @@ def _whole_file(track: Track, on_loss: OnLoss) -> Iterator[Samples]:
         else:
             yield from _silence(round(piece * SAMPLE_RATE))
     yield downmixer.convert(None)
+
+
+def _gathered(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """Joins frames, since a long one costs little more to convert than a short one."""
+    for _, run in groupby(pieces, _shape):
+        held = av.AudioFifo()
+        for piece in run:
+            if not isinstance(piece, av.AudioFrame):
+                yield piece
+                continue
+            piece.pts = None  # or the queue would refuse a jump in the timestamps
+            held.write(piece)
+            if held.samples >= _GATHERED_SECONDS * piece.sample_rate:
+                yield from filter(None, [held.read()])
+        yield from filter(None, [held.read()])
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from hearhear.sources.packets import Decoded
 
 _FULL_SCALE = {"s16": 2.0**15, "s32": 2.0**31, "flt": 1.0, "dbl": 1.0}
 _RANDOM_STEP = 0.55  # from one sample to the next: 0.67 for random bytes, and far less for a shout
+_LEAST_RANDOM_POWER = 0.05  # random bytes have a third of full scale, and this is quick to check
 _HOLE_SECONDS = 0.5
 # A noise gate leaves many holes, and a person's own track may be mostly digital silence.
 _MOST_HOLES, _MOST_SILENT_SHARE = 2, 1 / 3
@@ -23,28 +24,33 @@ class PcmDamage:
         self._holes: list[tuple[float, float, int, int, bool]] = []
         self._bytes = self._sound_bytes = 0
         self._seconds = self._sound_seconds = self._silent_seconds = 0.0
-        self._was_loud = False
+        self._edge: Samples = np.zeros(1, np.float32)
 
     def is_noise(self, each: Decoded, time: float) -> bool:
         """Give it every frame, with its time."""
         if not (scale := _FULL_SCALE.get(each.frame.format.name)):
             return False
-        samples = np.nan_to_num(each.frame.to_ndarray()[0]).clip(-scale, scale) / scale
-        if len(heard := np.flatnonzero(samples)):
+        samples = each.frame.to_ndarray()[0]
+        if samples.dtype.kind == "f":
+            samples = np.nan_to_num(samples).clip(-scale, scale)
+        samples = np.multiply(samples, 1 / scale, dtype=np.float32)
+        if len(heard := (samples != 0).nonzero()[0]):
             first, last = int(heard[0]), int(heard[-1]) + 1
             seconds, width = each.seconds / len(samples), each.size // len(samples)
             start, end = self._sound_seconds, time + first * seconds
             if start and end - start >= _HOLE_SECONDS:
-                is_cut = self._was_loud or _is_loud(samples[first:][:_EDGE_SAMPLES])
+                is_cut = _is_loud(self._edge) or _is_loud(samples[first:][:_EDGE_SAMPLES])
                 self._holes.append(
                     (start, end, self._sound_bytes, self._bytes + first * width, is_cut)
                 )
             self._sound_seconds = time + last * seconds
             self._sound_bytes = self._bytes + last * width
-            self._was_loud = _is_loud(samples[:last][-_EDGE_SAMPLES:])
+            self._edge = samples[:last][-_EDGE_SAMPLES:]
         else:
             self._silent_seconds += each.seconds
         self._bytes, self._seconds = self._bytes + each.size, time + each.seconds
+        if samples @ samples < len(samples) * _LEAST_RANDOM_POWER:
+            return False
         steps = np.diff(samples[:: each.frame.layout.nb_channels])
         return len(steps) >= _EDGE_SAMPLES and float(np.abs(steps).mean()) > _RANDOM_STEP
 
