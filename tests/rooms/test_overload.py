@@ -8,6 +8,7 @@ import pytest
 
 from hearhear.events import Health
 from hearhear.pipeline import Pipeline
+from hearhear.pipeline.workers import Workers
 from hearhear.rooms import admission
 from tests.pipeline.test_live import hear
 from tests.scenes import scene
@@ -27,6 +28,13 @@ def test_rooms_that_open_at_once_get_only_the_places_that_there_are(models):
         assert guest(admitted.room, "Ben").offer().is_success
         admitted.room.end()
         eventually(lambda: refused.offer().is_success)
+
+
+def test_the_first_room_is_admitted_while_the_models_still_work_for_the_last(models, monkeypatch):
+    monkeypatch.setattr(Workers, "backlog", 60)
+    with serving(models) as server, guests() as guest:
+        guest(server.room(), "Ana").connect()
+        assert server.room().ask_for_seat("Ben").status_code == 409
 
 
 @pytest.mark.parametrize(

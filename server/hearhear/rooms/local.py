@@ -75,7 +75,8 @@ class LocalBackend:
         workers = self._models.workers
         is_overloaded = workers.busy > _MOST_BUSY or workers.backlog > _MOST_BACKLOG_SECONDS
         listening = sum(room.is_listening for room in self._rooms)
-        if is_overloaded or listening >= self._most_rooms:
+        # With no room listening, the load is that of one which has just ended, and soon passes.
+        if listening >= (1 if is_overloaded else self._most_rooms):
             about = {"listening": listening, "most_rooms": self._most_rooms, "busy": workers.busy}
             log.warning("A meeting was refused, for lack of capacity.", extra=about)
             raise FullError(
