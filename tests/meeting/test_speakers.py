@@ -98,6 +98,20 @@ def test_a_line_moved_out_of_a_statement_leaves_the_rest_their_answers():
     assert (statement["opponents"], table.sides(first)) == (("Ana",), ((), ()))
 
 
+@pytest.mark.parametrize("moved", [0, 1])
+@pytest.mark.parametrize("put", [0, 1])
+def test_a_vote_keeps_its_ballots_whichever_of_its_lines_is_moved(put, moved):
+    table = Table()
+    lines = table.hear(ONE, "first of all"), table.hear(ONE, "propose we wait")
+    table.do("pin", statement=lines[put])
+    (vote,) = table.last("vote")
+    table.answer("Ana", lines[0], "oppose")
+    table.record(THREE, lines[1], "oppose")
+    table.do("pin", statement=None)
+    table.do("move", utterance=lines[moved], speaker=TWO)
+    assert table.last("vote")[vote]["opponents"] == table.sides(lines[put])[1] == ("Ana", THREE)
+
+
 def test_an_open_secret_vote_keeps_its_ballots():
     table = Table()
     table.do("ask", text="Ship?", secret=True)

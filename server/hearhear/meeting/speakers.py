@@ -99,11 +99,15 @@ def _renaming(log: Sequence[Entry], act: Named) -> _Changes:
 
 
 def _moving(log: Sequence[Entry], act: Moved) -> _Changes:
-    """The line becomes a statement of its own, and what was said of each line stays with it."""
+    """The line becomes a statement of its own, and what was said of each line stays with it.
+
+    A ballot stays with its vote, whichever line it named.
+    """
     lines = [entry.fact for entry in log if isinstance(entry.fact, Caption)]
     old = next(line.statement for line in lines if line.id == act.utterance)
     rest = [line.id for line in lines if line.statement == old and line.id != act.utterance]
     statements = dict.fromkeys(rest, rest[0] if rest else "") | {act.utterance: act.utterance}
+    put = {e.fact.id: e.fact.utterance for e in log if isinstance(e.fact, VoteOpened)}
     for entry in log:
         update: dict[str, object] = {}
         match fact := entry.fact:
@@ -117,6 +121,8 @@ def _moving(log: Sequence[Entry], act: Moved) -> _Changes:
             case Answered() if fact.response == act.utterance:
                 is_about_line = entry.by == FACILITATOR and not fact.vote
                 update = {"speaker": act.speaker} if is_about_line else {"response": None}
-        if isinstance(fact, Answered | VoteOpened) and fact.utterance in statements:
-            update["statement"] = statements[fact.utterance]
+        if isinstance(fact, Answered | VoteOpened):
+            line = put[fact.vote] if isinstance(fact, Answered) and fact.vote else fact.utterance
+            if line in statements:
+                update |= {"statement": statements[line], "utterance": line}
         yield entry, update
