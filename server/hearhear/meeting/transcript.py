@@ -50,15 +50,11 @@ class Transcript:
 
     def statement_for(self, caption: Caption) -> str:
         """The id of the statement that a new utterance continues, or else its own id."""
-        if not self._unfinished or caption.backchannel or caption.typed or caption.chat:
+        if not self._unfinished or caption.backchannel:
             return caption.id
         passage = self.passages[self._unfinished]
         first, last = (self.captions[passage.utterances[end]] for end in (0, -1))
-        continues = (
-            caption.speaker == passage.speaker != UNKNOWN_SPEAKER
-            and caption.start - last.end <= _SAME_POINT_PAUSE_SECONDS
-            and caption.end - first.start <= _LONGEST_POINT_SECONDS
-        )
+        continues = _continues(caption, first, last, _LONGEST_POINT_SECONDS)
         return self._unfinished if continues else caption.id
 
     def statement_of(self, utterance: str | None) -> str | None:
@@ -94,23 +90,24 @@ class Transcript:
 
     def _add_to_paragraph(self, line: Caption) -> None:
         """Paragraphs depend only on timing, so no edit moves a line. A backchannel ends none."""
-        if line.chat:
-            self.paragraphs[line.id] = line.id
-            return
-        last = self._unbroken.get(line.speaker)
-        first = last and self.captions[self.paragraphs[last.id]]
-        continues = (
-            last
-            and first
-            and not line.typed
-            and line.speaker != UNKNOWN_SPEAKER
-            and line.start - last.end <= _SAME_POINT_PAUSE_SECONDS
-            and line.end - first.start <= _LONGEST_PARAGRAPH_SECONDS
-        )
-        self.paragraphs[line.id] = first.id if first and continues else line.id
-        self._unbroken = (self._unbroken if line.backchannel else {}) | {line.speaker: line}
+        self.paragraphs[line.id] = line.id
+        if last := self._unbroken.get(line.speaker):
+            first = self.captions[self.paragraphs[last.id]]
+            if _continues(line, first, last, _LONGEST_PARAGRAPH_SECONDS):
+                self.paragraphs[line.id] = first.id
+        if not line.chat:
+            self._unbroken = (self._unbroken if line.backchannel else {}) | {line.speaker: line}
 
     def after(self, line: Caption) -> Iterator[Caption]:
         for index in range(bisect_right(self._onsets, (line.start, line.id)), len(self._onsets)):
             if (later := self.captions[self._onsets[index][1]]).text:
                 yield later
+
+
+def _continues(line: Caption, first: Caption, last: Caption, longest_seconds: float) -> bool:
+    return (
+        line.speaker == last.speaker != UNKNOWN_SPEAKER
+        and not (line.typed or line.chat)
+        and line.start - last.end <= _SAME_POINT_PAUSE_SECONDS
+        and line.end - first.start <= longest_seconds
+    )
