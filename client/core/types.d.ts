@@ -133,7 +133,7 @@ export type Health = {
   id: string;
   seq: number;
   type: "health";
-  state: "ok" | "late" | "shed" | "broken";
+  state: "ok" | "shed" | "broken";
   speaker: string | null;
   message: string;
   since: number | null;

@@ -301,14 +301,14 @@ class Participant(BaseEvent):
 
 
 class Health(BaseEvent):
-    """What is late, shed or broken, and for whom. It is replaced by `ok` once that has passed.
+    """What is shed or broken, and for whom. It is replaced by `ok` once that has passed.
 
     Its ids include `microphone:NAME`, `sound:NAME`, `camera:NAME`, `crosstalk`, `load`, `models`,
     `store` and `room`.
     """
 
     type: Literal["health"] = "health"
-    state: Literal["ok", "late", "shed", "broken"]
+    state: Literal["ok", "shed", "broken"]
     speaker: str | None = None
     message: str
     since: Seconds | None = Field(default=None, description="If it began before it was known.")
