@@ -33,6 +33,28 @@ def pytest_itemcollected(item):
         item.add_marker("real_time")
 
 
+class _HeldPatches(pytest.MonkeyPatch):
+    """Keeps each stand-in alive until after it has been taken out.
+
+    Python 3.11 frees a replaced method before it clears the class's method cache. If that lets
+    another thread run, as freeing a video frame does, a server's thread calls freed memory.
+    """
+
+    def __init__(self):
+        super().__init__()
+        self._held = []
+
+    def setattr(self, *arguments, **options):
+        self._held.append(arguments)
+        super().setattr(*arguments, **options)
+
+
+@pytest.fixture
+def monkeypatch():
+    with _HeldPatches.context() as patches:
+        yield patches
+
+
 @pytest.fixture(scope="session")
 def models():
     loaded = Models.load()
