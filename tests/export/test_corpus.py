@@ -11,7 +11,7 @@ from scipy.io import wavfile
 
 from hearhear.corpus_layout import Media, Meeting, Person, Utterance, Word, read_corpus
 from hearhear.errors import UserError
-from hearhear_export.corpus import ami, elan, icsi
+from hearhear_export.corpus import ami, circa, elan, icsi
 from hearhear_export.corpus.calls import convert_calls
 from hearhear_export.corpus.cuts import at_pauses
 from hearhear_export.corpus.media import recording
@@ -196,6 +196,27 @@ def test_a_written_meeting_gives_each_kind_of_label(tmp_path):
         "topics": (0,),
         "key": (0,),
     }
+
+
+def test_circa_gives_a_stance_only_to_the_answer_to_a_suggestion(tmp_path):
+    setting = "X and Y are colleagues who are leaving work."
+    rows = [
+        ("context", "question-X", "answer-Y", "goldstandard2"),
+        (setting, "Shall we walk?", "My feet hurt.", "No"),
+        (setting, "Want to share a cab?", '"Cheap" is my middle name.', "Yes"),
+        (setting, "Did it rain?", "I stayed dry.", "No"),
+        (setting, "Shall we eat?", "If it is quick.", "Yes, subject to some conditions"),
+    ]
+    (table := tmp_path / "circa.tsv").write_text("\n".join(map("\t".join, rows)))
+    labels = {
+        answer.text: response.label
+        for meeting in circa.convert(table)
+        for answer, response in zip(meeting.utterances[1::2], meeting.responses, strict=True)
+    }
+    assert labels == {rows[1][2]: "oppose", rows[2][2]: "support", rows[3][2]: "neutral"}
+    table.write_text("question,answer")
+    with pytest.raises(UserError, match="has no column"):
+        list(circa.convert(table))
 
 
 def test_a_labelling_must_name_utterances_that_exist():

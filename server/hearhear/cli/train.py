@@ -159,6 +159,17 @@ def icsi(
 
 
 @corpus_app.command()
+def circa(
+    table: Annotated[Path, Argument(exists=True, dir_okay=False, help="circa-data.tsv.")],
+    out: Out,
+) -> None:
+    """Convert Circa's indirect answers to suggestions and to questions of fact."""
+    from hearhear_export.corpus.circa import convert
+
+    _write(convert(table), out)
+
+
+@corpus_app.command()
 def calls(
     transcripts: Annotated[
         Path, Argument(help="The folder .github/ACDbot/artifacts of ethereum/pm, or a zip file.")
