@@ -52,14 +52,16 @@ def train_bundle(
         packaging.prepare(out)
         paper.train(meetings, sweep, request.seeds, out, work, device)
     else:
-        config = _context_config(request, modalities)
+        config = _context_config(request, modalities, packaging.languages_of(meetings))
         audio = _audio(request, AudioEncoding())[0] if "a" in modalities else None
         packaging.prepare(out)
         context.train(meetings, config, audio, out, work, device)
     CONSOLE.print(f"Wrote {out}. Score it with `hearhear evaluate --model {out} {corpora[0]}`.")
 
 
-def _context_config(request: Request, modalities: set[str]) -> context.Config:
+def _context_config(
+    request: Request, modalities: set[str], languages: Sequence[str]
+) -> context.Config:
     if "t" not in modalities or "v" in modalities or len(request.windows) > 1:
         raise UserError(
             "The context recipe takes --modalities t or ta, and one --window. "
@@ -75,7 +77,11 @@ def _context_config(request: Request, modalities: set[str]) -> context.Config:
         raise UserError(f"--start needs a bundle of the context recipe, which {start} is not.")
     if request.text_encoder:
         raise UserError("--start keeps that bundle's encoder. Leave --text-encoder out.")
-    return context.Config(manifest.text_encoder, request.epochs, rate, start)
+    lacks_sound = request.modalities is None and "a" not in modalities
+    hears_these = manifest.short_audio is not None and set(languages) <= set(manifest.languages)
+    return context.Config(
+        manifest.text_encoder, request.epochs, rate, start, lacks_sound and hears_these
+    )
 
 
 def _paper_sweep(request: Request, modalities: set[str]) -> list[paper.Settings]:

@@ -10,7 +10,8 @@ import pytest
 import torch
 
 from hearhear.bundles import load_bundle
-from hearhear.corpus_layout import Meeting, read_corpus, write_meeting
+from hearhear.bundles.manifest import AUDIO_FILE
+from hearhear.corpus_layout import Meeting, Person, read_corpus, write_meeting
 from hearhear.estimates.timeline import Timeline
 from hearhear.models.vit import VideoEncoder, VideoEncoding
 from hearhear.models.wav2vec2 import AudioEncoding
@@ -115,14 +116,34 @@ def test_a_sweep_reports_every_window_and_seed(train, tmp_path):
     assert load_bundle(tmp_path).manifest.inputs == ("audio",)
 
 
-def test_the_context_recipe_listens_and_is_scored_from_audio(train, corpus, hearhear, tmp_path):
-    train("--out", tmp_path, "--epochs", 60)
-    assert load_bundle(tmp_path).manifest.inputs == ("words", "timing", "audio")
+@pytest.fixture(scope="module")
+def listening(train, tmp_path_factory):
+    out = tmp_path_factory.mktemp("listening")
+    train("--out", out, "--epochs", 60)
+    return out
+
+
+def test_the_context_recipe_listens_and_is_scored_from_audio(listening, corpus, hearhear, tmp_path):
+    assert load_bundle(listening).manifest.inputs == ("words", "timing", "audio")
     forms = ["--form", "audio", "--form", "early"]
-    hearhear("evaluate", corpus, "--model", tmp_path, *forms, "--json", tmp_path / "figures")
+    hearhear("evaluate", corpus, "--model", listening, *forms, "--json", tmp_path / "figures")
     figures = json.loads((tmp_path / "figures").read_text())
     assert figures["tiny, from audio: stances"]["of those, the right statement"]["value"] > 0
     assert "tiny, early stances" in figures
+
+
+@pytest.mark.parametrize(("language", "is_kept"), [("en", True), ("de", False)])
+def test_a_bundle_trained_further_on_transcripts_keeps_the_audio_head_of_their_language(
+    listening, corpus, hearhear, tmp_path, language, is_kept
+):
+    for meeting in read_corpus([corpus]):
+        people = tuple(Person(name=person.name) for person in meeting.people)
+        write_meeting(meeting.model_copy(update={"people": people, "language": language}), tmp_path)
+    options = "--epochs", 1, "--work", tmp_path / "work", "--out", tmp_path / "more"
+    hearhear("train", tmp_path, "--start", listening, *options)
+    before, after = (load_bundle(each).manifest for each in (listening, tmp_path / "more"))
+    assert after.short_audio == (before.short_audio if is_kept else None)
+    assert after.checksums.get(AUDIO_FILE) == (before.checksums[AUDIO_FILE] if is_kept else None)
 
 
 def test_the_video_encoder_agrees_with_torch():

@@ -18,6 +18,7 @@ from hearhear.bundles.manifest import (
     LABELS,
     Input,
     Manifest,
+    read_manifest,
 )
 from hearhear.corpus_layout import Meeting
 from hearhear.estimates.features import relate
@@ -52,6 +53,8 @@ class Config:
     rate: float = RATE
     start: Path | None = None
     """A bundle of this recipe and encoder, whose weights are trained further."""
+    keeps_audio_head: bool = False
+    """That of `start`, for a corpus that has no sound to train another on."""
 
 
 def train(
@@ -72,6 +75,10 @@ def train(
     encoder = Checkpoint(config.text_encoder, pinned_revision(config.text_encoder), *MODEL_TYPES)
     # The quick part comes first, so that it cannot fail after hours of the slow one.
     short_audio = audio and train_audio_head(training, dev, audio, out / AUDIO_FILE, work)
+    if config.start and config.keeps_audio_head:
+        earlier = read_manifest(config.start)
+        audio, short_audio = earlier.audio, earlier.short_audio
+        (out / AUDIO_FILE).write_bytes((config.start / AUDIO_FILE).read_bytes())
     tokenize = LineTokenizer(encoder.file("tokenizer.json"))
     network, note = _fitted(training, config, tokenize, work, device)
     _write(network, out)
