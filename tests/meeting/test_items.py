@@ -89,6 +89,41 @@ def test_an_action_is_a_whole_sentence_and_will_do_is_not_another(talk):
     assert len(talk.items()) == 1
 
 
+@pytest.mark.parametrize(
+    ("before", "marked", "quoted"),
+    [
+        (
+            "The gutter over the porch leaks.",
+            "I will see to that.",
+            "The gutter over the porch leaks. I will see to that.",
+        ),
+        (
+            "The gutter leaks.",
+            "I will order green paint for the porch.",
+            "I will order green paint for the porch.",
+        ),
+        (
+            "Yes.",
+            "I will look into this. The old gutter over the north porch leaks badly.",
+            "I will look into this. The old gutter over the north porch leaks badly.",
+        ),
+    ],
+)
+def test_an_action_quotes_the_promise_and_what_it_is_about(talk, before, marked, quoted):
+    talk.say("Cy", before)
+    action = talk.mark(talk.say("Cy", marked), "action", owner="Cy")
+    assert [item.text for item in talk.items()] == [quoted]
+    talk.do("review", item=action)
+    assert [item.text for item in talk.items()] == [quoted]
+
+
+def test_a_struck_line_leaves_the_action_that_it_led_up_to(talk):
+    lead = talk.say("Cy", "The gutter over the porch leaks.")
+    talk.mark(talk.say("Cy", "I will see to that."), "action", owner="Cy")
+    talk.do("reword", utterance=lead, text="")
+    assert [item.text for item in talk.items()] == ["I will see to that."]
+
+
 def test_signing_accepts_the_firm_suggestions_and_any_change_but_a_tick_withdraws_it(talk):
     firm = talk.mark(talk.say("Ana", "I will order the paint."), "action")
     talk.mark(talk.say("Ben", "I might wash the brushes.", pause=60), "action", firm=False)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hearhear.meeting.item_groups import Group
 from hearhear.meeting.log import Caption
 from hearhear.meeting.phrasing import commitment, is_on_the_spot, is_thin, substance
-from hearhear.meeting.sentences import Quote, gist, sentences
+from hearhear.meeting.sentences import Quote, gist, sentences, task
 from hearhear.meeting.transcript import Transcript
 
 _REQUEST_LINES = 3  # how far before "Will do" the task may have been given
@@ -41,12 +41,13 @@ def word(group: Group, transcript: Transcript) -> Wording:
     if review := group.review:
         about = standing(review.about) or standing(group.held) or marked(group.marks[0].kind)
         words = standing(review.words) or about
-        return Wording(gist_of(words), about, words)
+        quote = task(transcript, words) if review.kind == "action" else gist_of(words)
+        return Wording(quote, about, words)
     if tasks := marked("action"):
         if is_thin(gist_of(tasks).text):
             near = transcript.around(tasks[0], _REQUEST_LINES)
             tasks = standing(line.id for line in (*near[: near.index(tasks[0])], *tasks))
-        quote = gist_of(tasks)
+        quote = task(transcript, tasks)
         is_given = commitment(quote.text) or any(mark.due for mark in group.marks)
         is_poor = is_thin(quote.text) or is_on_the_spot(quote.text) or quote.text.startswith("…")
         return Wording(quote, marked("action"), tasks, is_clear=bool(is_given) and not is_poor)

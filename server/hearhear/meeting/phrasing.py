@@ -89,7 +89,7 @@ _ANOTHER = re.compile(
 )
 _FIRST_PERSON = re.compile(r"\b(?:I|me|my|we|us|let's)\b", re.IGNORECASE)
 _ON_THE_SPOT = re.compile(
-    r"\b(?:share my screen|(?:in|into|to) the chat"
+    r"\b(?:share my screen|(?:in|into|to) (?:the|our) chat"
     r"|I(?:'ll| will| can) (?:just )?(?:quickly|present|go next))\b",
     re.IGNORECASE,
 )

@@ -14,6 +14,7 @@ from hearhear.spelling import SENTENCE_GAP, joined, spoken_length
 REACH = 4
 """A quote reads no further than this many lines to either side."""
 
+_LEAD_LINES = 2
 _PAUSE_SECONDS = 4
 _QUOTE_LETTERS = 280  # three printed lines
 _SENTENCE_LETTERS = 360  # a longer one is cut where its captions end
@@ -68,6 +69,17 @@ def gist(said: Sequence[Quote]) -> Quote:
     """The sentence that says most, with its neighbours if it says too little."""
     best = max(range(len(said)), key=lambda place: said[place].merit)
     return _extended(said, best, until=_ENOUGH_SUBSTANCE)
+
+
+def task(transcript: Transcript, lines: Sequence[Caption]) -> Quote:
+    """The sentence that takes it on. "I will do that" comes with the words that led up to it."""
+    said = sentences(transcript, lines)
+    teller = max(said, key=lambda each: each.merit).speaker
+    best = max(said, key=lambda s: (s.speaker == teller, commitment(s.text) > 0, s.merit))
+    turn = _turn(transcript, first := min(lines, key=lambda line: line.start))
+    before = sentences(transcript, turn[: turn.index(first)][-_LEAD_LINES:])
+    lead = [each for each in before if each not in said]
+    return _extended([*lead, *said], len(lead) + said.index(best), until=_ENOUGH_SUBSTANCE)
 
 
 def reason(said: Sequence[Quote]) -> Quote:
