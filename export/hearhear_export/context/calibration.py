@@ -28,6 +28,7 @@ _EVENLY_WEIGHED = "support", "topic", "decision"
 _FIRM_PRECISION = 0.9
 _FEWEST_FIRM = 5
 _LEAST_FIRM_CHANCE = 0.8  # what holds on dev below this fails in other kinds of meeting
+_WORTHY_SHARE = 1.5 * KEY_SHARE  # so that a meeting with modest scores still fills its allowance
 _MARKED: dict[str, Marked] = {
     **{str(side): Marked(label=side) for side in SIDES},
     **{str(tag): Marked(tag=tag) for tag in TAGS},
@@ -43,7 +44,8 @@ class _Read(NamedTuple):
 
 def calibrate(model: ContextModel, dev: Sequence[Meeting], *, is_early: bool) -> Thresholds:
     """Where some meetings are labelled completely, those alone are used."""
-    chosen = [meeting for meeting in dev if meeting.labellings] or dev
+    distinct = list({(each.source, each.id): each for each in dev}.values())
+    chosen = [meeting for meeting in distinct if meeting.labellings] or distinct
     reads = [_read(model, meeting) for meeting in track(chosen, "Calibrating", console=CONSOLE)]
     shown, firm = {}, {}
     for kind in _MARKED:
@@ -119,9 +121,9 @@ def _best(precision: Numbers, recall: Numbers, kind: str) -> float:
 
 
 def _key_threshold(reads: Sequence[_Read]) -> float | None:
-    """The score that a usual meeting's key share of words reaches. Idle talk stays below it."""
+    """A floor that idle talk stays below. Above it, each meeting's own allowance chooses."""
     if not any(labelling.key for read in reads for labelling in read.labellings):
         return None
     scores = np.concatenate([read.chances["key"] for read in reads])
     sizes = [spoken_length(said.text) for read in reads for said in read.meeting.utterances]
-    return round(float(np.quantile(np.repeat(scores, sizes), 1 - KEY_SHARE)), 3)
+    return round(float(np.quantile(np.repeat(scores, sizes), 1 - _WORTHY_SHARE)), 3)
