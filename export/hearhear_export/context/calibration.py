@@ -17,6 +17,7 @@ from hearhear.estimates.timeline import Timeline
 from hearhear.meeting.key_lines import KEY_SHARE
 from hearhear.spelling import spoken_length
 from hearhear_export.context.targets import first_labelling
+from hearhear_export.corpus.mishearing import misheard
 from hearhear_export.progress import CONSOLE
 from hearhear_export.scoring.findings import SIDES, Marked, finding_outcomes
 
@@ -43,9 +44,13 @@ class _Read(NamedTuple):
 
 
 def calibrate(model: ContextModel, dev: Sequence[Meeting], *, is_early: bool) -> Thresholds:
-    """Where some meetings are labelled completely, those alone are used."""
+    """Where some meetings are labelled completely, those alone are used.
+
+    They are also read as live captions would give them, since one threshold serves both.
+    """
     distinct = list({(each.source, each.id): each for each in dev}.values())
-    chosen = [meeting for meeting in distinct if meeting.labellings] or distinct
+    complete = [meeting for meeting in distinct if meeting.labellings]
+    chosen = [*complete, *map(misheard, complete)] or distinct
     reads = [_read(model, meeting) for meeting in track(chosen, "Calibrating", console=CONSOLE)]
     shown, firm = {}, {}
     for kind in _MARKED:
