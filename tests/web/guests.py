@@ -42,8 +42,8 @@ class Microphone(MediaStreamTrack):
 
 
 class Guest:
-    def __init__(self, run, room, name, token):
-        self.run, self.room, self.name, self.token = run, room, name, token
+    def __init__(self, run, room, name, token, kind):
+        self.run, self.room, self.name, self.token, self.kind = run, room, name, token, kind
         self.peers, self.lines = [], 0
 
     def offer(self, camera=False, tracks=(), edit=str):
@@ -65,6 +65,8 @@ class Guest:
         self.run(self.peers[-1].setRemoteDescription(answer))
         eventually(lambda: self.peers[-1].connectionState == "connected")
         self.room.wait_for("seat", id=self.name, connection="connected")
+        if self.kind == "person":  # this follows the seat's event, and commands depend on it
+            self.room.wait_for("participant", id=self.name, present=True)
         return self
 
     def queue(self, name, pause=0.5):
@@ -86,6 +88,12 @@ class Guest:
             "utterance", speaker=self.name, final=True, text=lambda text: word in text
         )
 
+    def start(self, playhead):
+        async def start():
+            playhead.start()
+
+        self.run(start())
+
     def hang_up(self):
         for peer in self.peers:
             self.run(peer.close())
@@ -101,8 +109,8 @@ def guests():
     def run(work):
         return asyncio.run_coroutine_threadsafe(work, loop).result()
 
-    def seat(room, name, **consent):
-        seated.append(Guest(run, room, name, room.seat(name, **consent)))
+    def seat(room, name, kind="person", **consent):
+        seated.append(Guest(run, room, name, room.seat(name, kind=kind, **consent), kind))
         return seated[-1]
 
     try:

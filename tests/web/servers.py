@@ -8,7 +8,8 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
@@ -181,4 +182,9 @@ def run_command(*arguments, **environment):
 
 
 def bytes_under(folder):
-    return b"".join(file.read_bytes() for file in folder.rglob("*") if file.is_file())
+    found = []
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(FileNotFoundError):  # the server has just deleted it
+                found.append(Path(parent, name).read_bytes())
+    return b"".join(found)

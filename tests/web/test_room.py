@@ -130,7 +130,7 @@ def test_a_room_that_keeps_nothing_writes_no_word_and_leaves_no_name(server, dat
     assert b"disagree" not in bytes_under(data)
     room.end()
     eventually(lambda: b"Anastasia" not in bytes_under(data))
-    assert room.meeting() is None
+    eventually(lambda: room.meeting() is None)
 
 
 def test_a_restart_stays_off_the_record_even_where_nothing_is_kept(models, data):

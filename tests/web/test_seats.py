@@ -94,7 +94,7 @@ def test_voters_take_no_place_of_a_speakers_and_send_no_media(server, guest, mon
     assert "3 voters" in room.ask_for_seat("Eve", vote_only=True).text
     guest(room, "Ana").connect()
     assert "vote only" in voters[0].offer().text
-    assert [each["id"] for each in eventually(lambda: room.events("participant"))] == ["Ana"]
+    assert [each["id"] for each in room.events("participant")] == ["Ana"]
 
 
 def test_a_speaker_becomes_a_voter_and_a_speaker_again(server, guest):
@@ -104,7 +104,6 @@ def test_a_speaker_becomes_a_voter_and_a_speaker_again(server, guest):
         eventually(lambda: ana.peers[0].connectionState == "closed")
         room.wait_for("seat", vote_only=True, connection="connected")
         guest(room, "Ana", key=KEY).connect()
-    room.wait_for("participant", present=True)
     assert room.events("seat", vote_only=False, connection="connected")
 
 

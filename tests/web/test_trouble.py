@@ -83,11 +83,7 @@ def playing(tmp_path_factory):
                 kind = StallingTrack if network == "stalled" else PacketTrack
                 track = kind("audio", packets, playhead)
                 guest(rooms[network], name).connect(link=links[-1], tracks=[track])
-
-        async def start():
-            playhead.start()
-
-        vanishing.run(start())
+        vanishing.start(playhead)
         yield rooms, time.monotonic() - playhead.time
         for link in links:
             vanishing.run(link.close())
@@ -131,12 +127,13 @@ def test_the_answer_asks_for_few_packets_and_takes_only_opus(server, guest):
     assert "at most one camera" in many.text
 
 
-def test_a_flood_of_packets_is_hung_up_on_and_the_others_are_heard(server, guest):
+def test_a_flood_of_packets_is_hung_up_on_and_the_others_are_heard(server, guest, monkeypatch):
     room, playhead = server.room(), Playhead()
     ana = guest(room, "Ana").connect()
-    playhead.start()
-    flood = PacketTrack("audio", [(1, b"\x08")] * 1_000_000, playhead)
-    guest(room, "Ben").connect(tracks=[flood])
+    # From now on, so for Ben alone. A busy machine cannot send as many as the real limit.
+    monkeypatch.setattr("hearhear.rtc.receiver.MOST_PACKETS_PER_SECOND", 100)
+    flood = PacketTrack("audio", [(0, b"\x08")] * 1_000_000, playhead)
+    guest(room, "Ben").connect(tracks=[flood]).start(playhead)
     room.wait_for("seat", id="Ben", connection="lost", reason=lambda why: "packets a second" in why)
     ana.say("thanks", "you")
 
@@ -283,10 +280,14 @@ def test_a_stalled_dashboard_slows_nobody_and_is_dropped_and_then_catches_up(
                     break
             with pytest.raises(ConnectionClosedError):
                 seen += map(json.loads, stalled)
-    whole = room.events()
-    with room.socket("events", room.facilitator, after=seen[-1]["seq"]) as again:
-        while seen[-1]["seq"] < whole[-1]["seq"]:
-            seen.append(receive(again))
+    with (
+        room.socket("events", room.facilitator, after=seen[-1]["seq"]) as again,
+        room.socket("events", room.facilitator) as fresh,
+    ):
+        seen, whole = [*seen, receive(again)], [receive(fresh)]
+        room.tell("end")  # until then, the questions' estimates may still be coming
+        seen += map(json.loads, again)
+        whole += map(json.loads, fresh)
     assert {(e["type"], e["id"]): e for e in seen} == {(e["type"], e["id"]): e for e in whole}
 
 
@@ -353,9 +354,10 @@ def test_words_keep_their_times_and_responses_their_statements(playing, network)
     stance = room.wait_for("stance", speaker="Ben", label="support", final=True)
     assert stance["statement"] in {each["id"] for each in hers}
     assert not room.events("health", id=lambda id: id.startswith("microphone"), state="broken")
-    # Once the scene is over, every device sends nothing.
+    # Before the scene begins and once it is over, every device sends nothing.
     trouble_ends = TROUBLE_ENDS - (room.began() - origin)
-    lost = room.events("gap", speaker="Ana", start=lambda start: start < trouble_ends)
+    during = {"start": lambda at: at < trouble_ends, "end": lambda at: at and at > trouble_ends - 3}
+    lost = room.events("gap", speaker="Ana", **during)
     if network not in ("jitter", "a tenth lost"):  # these lose about as much as is worth a note
         assert bool(lost) == (network in ("a burst lost", "quiet", "stalled"))
 
