@@ -15,6 +15,7 @@ from tests.web.guests import guests
 from tests.web.servers import (
     ENVIRONMENT,
     HEARHEAR,
+    PATIENCE,
     Client,
     Room,
     eventually,
@@ -26,7 +27,6 @@ from tests.web.servers import (
 )
 
 TOKEN = {"HEARHEAR_CLUSTER_TOKEN": "a secret that is long enough"}
-LATER = "Ben", 19, "disagree"
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +54,11 @@ def count(server, name):
     return sum(sample.value for sample in metric(server, name))
 
 
+def timed_by(server):
+    delays = metric(server, "hearhear_delay_seconds_count")
+    return {each.labels.get("worker") for each in delays if each.value}
+
+
 def unroutable_attempts():
     """The kernel counts each try at an address that this namespace lacks."""
     names, values = Path("/proc/thread-self/net/snmp").read_text().splitlines()[:2]
@@ -73,10 +78,14 @@ def labels(events):
 
 @needs("ip")
 def test_rooms_agree_with_one_process_and_outlive_their_actor(cluster, models, tmp_path):
-    folder = write_folder(tmp_path / "meeting", scene(*AGREEMENT, LATER, seconds=21))
+    short = write_folder(tmp_path / "short", scene(*AGREEMENT))
+    # Its silence lasts however slow the machine is, and the test ends the meetings itself.
+    long = write_folder(tmp_path / "long", scene(*AGREEMENT, seconds=2 * PATIENCE))
     with ExitStack() as stack:
-        fed = stack.enter_context(feed(folder, cluster.server, rooms=2))
-        alone = stack.enter_context(feed(folder, stack.enter_context(serving(models)), rooms=1))
+        guest = stack.enter_context(guests())
+        fed = stack.enter_context(feed(long, cluster.server, rooms=2))
+        stack.callback(fed.terminate)
+        alone = stack.enter_context(feed(short, stack.enter_context(serving(models)), rooms=1))
         seen = []
         while len({each["room"] for each in seen if each.get("supporters")}) < 2:
             seen.append(json.loads(fed.stdout.readline()))
@@ -85,28 +94,37 @@ def test_rooms_agree_with_one_process_and_outlive_their_actor(cluster, models, t
             room.wait_for("utterance", final=True, text=lambda text: "idea" in text)
             eventually(lambda room=room: not room.events("stance", final=False))
         before = [room.events("utterance", final=True, text=bool) for room in rooms]
-        delays = metric(cluster.server, "hearhear_delay_seconds_count")
-        assert {each.labels.get("worker") for each in delays if each.value} == {None, "1", "2"}
-        (actor,) = (p for p in cluster.nodes[1].children(True) if p.name() == "ray::Worker")
+        eventually(lambda: timed_by(cluster.server) == {None, "1", "2"})
+        family = cluster.nodes[1].children(recursive=True)
+        (actor,) = (each for each in family if each.name().startswith("ray::Worker"))
         actor.kill()
-        seen += map(json.loads, fed.stdout)
+        (moved,) = eventually(lambda: [r for r in rooms if r.events("health", id="room")])
+        mended = moved.wait_for("health", id="room", state="ok")["seq"]
+        for name in "Ana", "Ben":
+            moved.wait_for("seat", id=name, connection="connected", seq=lambda seq: seq > mended)
+        for cleo in [guest(room, "Cleo").connect() for room in rooms]:
+            cleo.queue("disagree")
+        for room in rooms:
+            room.wait_for("utterance", speaker="Cleo", final=True, text=lambda t: "agree" in t)
+            room.end()
+        last = {room.hosted["id"]: room.events()[-1]["seq"] for room in rooms}
+        while {each["room"]: each["seq"] for each in seen} != last:
+            seen.append(json.loads(fed.stdout.readline()))
         expected = list(map(json.loads, alone.stdout))
-    assert (fed.returncode, alone.returncode) == (0, 0)
+    assert alone.returncode == 0
 
     assert ("Ben", "support") in labels(expected)
-    assert words_by_speaker(expected)["Ben"].endswith("disagree")
     for room, earlier in zip(rooms, before, strict=True):
         events = [each for each in seen if each["room"] == room.hosted["id"]]
         stored = room.events()
         assert [each["seq"] for each in events] == sorted({each["seq"] for each in events})
         assert all(each in stored for each in earlier)
+        assert bool(room.events("health", id="room")) == (room is moved)
         assert len(cluster.server.ok("GET", f"{room.path}/meetings")) == 1
-        for view in events, stored:
+        for whole in events, stored:
+            view = [each for each in whole if each.get("speaker") != "Cleo"]
             assert words_by_speaker(view) == words_by_speaker(expected)
             assert labels(view) == labels(expected)
-    moved = [room for room in rooms if room.events("health", id="room", state="ok")]
-    assert len(moved) == 1
-    assert len({each["room"] for each in seen if each.get("connection") == "lost"}) == 1
 
 
 @needs("ip")
