@@ -49,9 +49,11 @@ class Browsers:
         self._playwright, self._folder = playwright, folder
         self._open, self.errors = [], []
 
-    def launch(self, flags=(LOOPBACK, GRANTED, DEVICES), says=None, program=CHROMIUM, aloud=False):
+    def launch(
+        self, flags=(LOOPBACK, GRANTED, DEVICES), says=None, program=CHROMIUM, aloud=False, pause=2
+    ):
         """Its microphone repeats the line that it `says`, with pauses."""
-        seconds = np.ceil(len(line(says)) / SAMPLE_RATE + 2) if says else 1
+        seconds = np.ceil(len(line(says)) / SAMPLE_RATE + pause) if says else 1
         turns = [("voice", 1, says)] if says else []
         microphone = scene(*turns, seconds=seconds, silent=["voice"])
         folder = write_folder(self._folder / f"browser-{len(self._open)}", microphone)

@@ -82,8 +82,8 @@ def test_nothing_is_sent_before_consent_and_recording_starts_unticked(server, br
 
     room.tell("record", on=False)
     expect_state(page, "Off the record")
-    sound, picture = page.evaluate(SENT)
-    assert (sound["enabled"], picture) == (False, None)
+    eventually(lambda: page.evaluate(SENT)[1] is None)
+    assert not page.evaluate(SENT)[0]["enabled"]
     press(page, "Stop camera")
     room.wait_for("seat", camera=False)
 
@@ -99,7 +99,7 @@ def test_a_person_corrects_strikes_reloads_changes_tab_leaves_and_comes_back(
     page.get_by_role("button", name="Correct or strike").last.click()
     page.get_by_label("What Ana said").fill("<i>Zebulon</i>")
     press(page, "Save")
-    expect(page.locator(".said").last).to_contain_text("<i>Zebulon</i>")
+    expect(page.locator(".said", has_text="<i>Zebulon</i>")).to_be_visible()
 
     meeting = room.meeting()["id"]
     page.reload()

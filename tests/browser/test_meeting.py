@@ -13,7 +13,8 @@ def test_bens_agreement_shows_on_anas_statement_and_is_his_to_correct(server, br
     ben = join(browsers.page(invite, browsers.launch(says="agree"), viewport=PHONE), "Ben")
     press(ben, "Mute")
     dashboard = browsers.page(room.hosted["facilitator"]["url"])
-    ana = join(browsers.page(invite, browsers.launch(says="proposal")), "Ana", camera=True)
+    # She must be muted before she begins again, even if her caption is late.
+    ana = join(browsers.page(invite, browsers.launch(says="proposal", pause=8)), "Ana", camera=True)
 
     proposal = dashboard.locator(
         ".line:not(.partial)", has_text=re.compile("launch.*ready", re.I)

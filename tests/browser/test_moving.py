@@ -3,11 +3,10 @@
 from contextlib import closing
 
 import psutil
-from playwright.sync_api import expect
 
 from tests.browser.browsers import expect_state, join
 from tests.browser.machines import Machine, needs
-from tests.web.servers import Client, serve_command
+from tests.web.servers import Client, eventually, serve_command
 
 # The page must go by what the server says, because a browser takes many seconds to notice.
 UNAWARE = """
@@ -16,6 +15,12 @@ Object.defineProperty(RTCPeerConnection.prototype, "connectionState", {
   get() { return get.call(this).replace(/disconnected|failed/, "connected"); },
 });
 """
+
+
+def shows(dashboard, room, id):
+    """Whether the page has the line's present words, since a final caption may be read again."""
+    (said,) = room.events("utterance", id=id)
+    return said["text"] in dashboard.locator(f"#line-{id}").text_content()
 
 
 @needs("ip", "nsenter")
@@ -38,6 +43,5 @@ def test_the_pages_go_on_with_the_same_meeting(data, browsers, tmp_path):
         later = room.wait_for("utterance", final=True, text=bool, start=lambda at: at > now)
 
         expect_state(page, "Listening")
-        for said in first, later:
-            expect(dashboard.locator(f"#line-{said['id']}")).to_contain_text(said["text"])
+        eventually(lambda: all(shows(dashboard, room, said["id"]) for said in (first, later)))
         assert room.meeting()["id"] == meeting

@@ -93,8 +93,8 @@ def test_the_panels_the_sound_and_the_picture_follow_the_playhead(server, browse
     line_tool(page, "September", "Play from here")
     expect(supporters).to_have_count(0)
     page.wait_for_function("() => !sound.paused && sound.currentTime > 1 && !camera.paused")
-    page.get_by_label("Speed").select_option("3")
     page.get_by_label("Highlights only").check()
+    page.get_by_label("Speed").select_option("3")
     expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
     last = server.ok("GET", f"{path}/playback")["highlights"][-1][1]
     assert last < 12

@@ -94,12 +94,15 @@ def test_talk_moves_no_button_from_under_the_pointer(running):
     dismiss = item(page, "badges").get_by_role("button", name="Dismiss")
     dismiss.hover()
     place = dismiss.bounding_box()
+    # The pointer never seems to rest, however long the notes take.
+    page.evaluate("() => { const now = performance.now(); performance.now = () => now }")
     for number in range(4):
         room.tell("note", text=f"Note {number}")
         page.mouse.move(place["x"] + 5 + number, place["y"] + 5)
     expect(line(page, "Note 3")).to_be_visible()
     assert dismiss.bounding_box() == place
-    expect(item(page, "Note 3")).to_be_in_viewport()  # once the pointer rests
+    page.evaluate("delete performance.now")
+    expect(item(page, "Note 3")).to_be_in_viewport()
 
     item(page, "conference").get_by_role("button", name="Stances").click()
     oppose = page.get_by_role("group", name="Set Cleo's stance").get_by_text("Oppose")

@@ -26,6 +26,12 @@ MOVE_DEFAULT = """async () => {
     listed.map((each) => ({ ...each, groupId: "built in" }));
   navigator.mediaDevices.dispatchEvent(new Event("devicechange"));
 }"""
+# In one step, since a notice may come at any time and lengthen the page.
+END_CLEARS_DOCK = """() => {
+  scrollTo(0, 1e4);
+  const box = (selector) => document.querySelector(selector).getBoundingClientRect();
+  return scrollY > 0 && box("main").bottom <= box(".dock").top + 1;
+}"""
 REPORTED = """async () => [...(await peers.at(-1).getStats()).values()]
   .some(({ type, kind }) => type === "remote-inbound-rtp" && kind === "audio")"""
 
@@ -55,9 +61,9 @@ def test_a_phone_follows_what_the_server_really_receives(server, browsers):
     page.get_by_label("Keep a recording").check()
     join(page, "Ana", camera=True)
     expect(fact(page, "Recorded")).to_be_visible()
-    assert page.evaluate(REPORTED)
+    eventually(lambda: page.evaluate(REPORTED))
     assert "useinbandfec=1" in page.evaluate("peers.at(-1).remoteDescription.sdp")
-    press(page, "Dismiss")
+    press(alert(page, "camera is blocked"), "Dismiss")
     expect(alert(page, "camera is blocked")).to_have_count(0)
 
     press(page, "Mute")
@@ -70,7 +76,7 @@ def test_a_phone_follows_what_the_server_really_receives(server, browsers):
     expect_state(page, "Not heard")
     page.unroute("**/commands")
     expect_state(page, "Listening")
-    assert room.events("seat", muted=False)
+    room.wait_for("seat", muted=False)
 
     page.evaluate("peers.at(-1).getSenders()[0].replaceTrack(null)")
     expect(alert(page, "Your microphone has stopped")).to_be_visible()
@@ -95,11 +101,9 @@ def test_a_phone_follows_what_the_server_really_receives(server, browsers):
     page.locator("blockquote").wait_for()
     page.evaluate("scrollTo(0, 1e4)")
     expect(page.locator(".toolbar [role=status]")).to_be_in_viewport(ratio=1)
-    end, dock = (page.locator(each).bounding_box() for each in ("main", ".dock"))
-    assert page.evaluate("scrollY") > 0
-    assert end["y"] + end["height"] <= dock["y"] + 1
-    for each in page.get_by_role("button").all():
-        assert min(each.bounding_box()["width"], each.bounding_box()["height"]) >= 44
+    assert page.evaluate(END_CLEARS_DOCK)
+    sizes = "buttons => buttons.flatMap((each) => [each.offsetWidth, each.offsetHeight])"
+    assert min(page.get_by_role("button").evaluate_all(sizes)) >= 44
     expect_accessible(page)
 
     room.tell("record", on=False)
