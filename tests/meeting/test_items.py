@@ -117,6 +117,13 @@ def test_an_action_quotes_the_promise_and_what_it_is_about(talk, before, marked,
     assert [item.text for item in talk.items()] == [quoted]
 
 
+def test_a_typed_action_is_not_joined_to_the_one_before(talk):
+    notes = ["Pay the gardener", "Count the spoons"]
+    for text in notes:
+        talk.do("note", kind="action", text=text, owner="Ana")
+    assert [item.text for item in talk.items()] == notes
+
+
 def test_a_struck_line_leaves_the_action_that_it_led_up_to(talk):
     lead = talk.say("Cy", "The gutter over the porch leaks.")
     talk.mark(talk.say("Cy", "I will see to that."), "action", owner="Cy")

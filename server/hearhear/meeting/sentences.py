@@ -171,7 +171,7 @@ def _clauses(text: str, span: tuple[int, int]) -> Iterator[tuple[int, int]]:
 
 def _turn(transcript: Transcript, crux: Caption) -> list[Caption]:
     """The same speaker's lines around `crux`, up to a long pause or a struck line."""
-    if crux.chat or crux.speaker == UNKNOWN_SPEAKER:
+    if crux.typed or crux.chat or crux.speaker == UNKNOWN_SPEAKER:
         return [crux]
     near = transcript.around(crux, REACH)
     own = [line for line in near if line.speaker == crux.speaker and not line.chat]
