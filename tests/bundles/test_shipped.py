@@ -62,7 +62,6 @@ def label(talk, response):
         ("I'm not sure about that.", "oppose"),
         ("i really don't think that's wise", "oppose"),
         ("No.", "oppose"),
-        pytest.param("Yeah, but…", "oppose", marks=KNOWN_MISS),
         pytest.param("Mm, yes, but...", "oppose", marks=KNOWN_MISS),
         ("Honestly, I'm not at all sure about it.", "oppose"),
         ("Which boiler do you mean?", "neutral"),
@@ -73,6 +72,12 @@ def label(talk, response):
 def test_responses_come_out_as_people_mean_them(talk, words, meant):
     talk.say("Ana", PROPOSAL)
     assert label(talk, talk.say("Ben", words)) == meant
+
+
+@pytest.mark.parametrize("talk", [pytest.param((), marks=KNOWN_MISS), MUDDLE], indirect=True)
+def test_an_objection_may_trail_off(talk):
+    talk.say("Ana", PROPOSAL)
+    assert label(talk, talk.say("Ben", "Yeah, but…")) == "oppose"
 
 
 def test_an_objection_may_begin_with_assent(bundle):
