@@ -42,7 +42,7 @@ def test_a_japanese_action_has_its_owner_and_date(bundle):
     assert (row["tag"], row["owner"], row["due"]) == ("action", "佐藤 花子", "来週の金曜日まで")
 
 
-@pytest.mark.parametrize("sound", ["はい。", "うん。", "ええ。", "なるほど。"])
+@pytest.mark.parametrize("sound", ["はい。", "うん。", "ええ。", "なるほど。", "うん、はい。"])
 def test_a_listening_sound_is_not_support(bundle, sound):
     talk = Talk(bundle, language="ja")
     talk.say("Ana", "会議を金曜日に移しましょう。")
@@ -50,8 +50,19 @@ def test_a_listening_sound_is_not_support(bundle, sound):
     assert talk.last("stance").get(response, {"label": "neutral"})["label"] == "neutral"
 
 
-def test_a_run_of_listening_sounds_settles_nothing(bundle):
+@pytest.mark.parametrize(
+    ("words", "outcome"),
+    [
+        ("では、それで行きましょう。", "accepted"),
+        ("では、今回は見送ることにします。", "refused"),
+        ("では、来週あらためて決めましょう。", "deferred"),
+    ],
+)
+def test_a_japanese_decision_has_its_outcome(bundle, words, outcome):
     talk = Talk(bundle, language="ja")
-    proposal = talk.say("Ana", "会議を金曜日に移しましょう。")
-    talk.say("Ben", "うん、はい。")
-    assert talk.standing(proposal)[0] != "agreed"
+    talk.say("Ana", "冬の前にボイラーを交換しましょう。")
+    talk.say("Ben", "費用がちょっと難しいですね。")
+    said = talk.say("Cy", words)
+    talk.say("Ana", "わかりました。")
+    talk.finish()
+    assert talk.last("importance")[said]["outcome"] == outcome
