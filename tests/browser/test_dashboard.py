@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from hearhear.audio.vad import FRAME_SAMPLES
@@ -119,8 +121,8 @@ def test_speech_with_no_clear_owner_is_shown_once_live_and_in_playback(server, b
         person.microphone.waiting.extend(laptops[person.name].reshape(-1, FRAME_SAMPLES))
 
     def expect_it_once():
-        for word in "September", "idea":
-            said = dashboard.locator(".line:not(.partial)", has_text=word)
+        for words in "launch|September", "agree|idea":  # a reverberant word can be misheard
+            said = dashboard.locator(".line:not(.partial)", has_text=re.compile(words))
             expect(said).to_contain_text([UNKNOWN_SPEAKER])
             expect(said).to_have_count(1)
         expect(dashboard.locator(".person .name")).to_have_text(["Ana", "Ben", "Cleo"])
