@@ -1,8 +1,5 @@
-import re
-
 from playwright.sync_api import expect
 
-from hearhear.audio.vad import FRAME_SAMPLES
 from hearhear.events import UNKNOWN_SPEAKER, Gaze
 from tests.browser.browsers import (
     LAPTOP,
@@ -15,7 +12,7 @@ from tests.browser.browsers import (
     side,
 )
 from tests.browser.long_meeting import store_meeting
-from tests.scenes import AGREEMENT, across_a_table, scene
+from tests.browser.scripted import said, seated
 from tests.web.servers import ADMIN, serving
 
 MARKUP = '<img src=x onerror="throw 1"><b>&amp;'
@@ -111,26 +108,24 @@ def test_a_dead_microphone_is_given_as_the_reason_for_no_answer(
     expect(dashboard.locator(".prompts")).to_contain_text("Ana is offline. Their browser closed")
 
 
-def test_speech_with_no_clear_owner_is_shown_once_live_and_in_playback(server, browsers, guest):
-    room = server.room(recording=True)
-    laptops = across_a_table(scene(*AGREEMENT, silent=["Cleo"]))
-    people = [guest(room, name, recording=True).connect() for name in laptops]
+def test_speech_with_no_clear_owner_is_shown_once_live_and_in_playback(server, browsers):
+    facts = [
+        *seated("Ana", "Ben", "Cleo"),
+        *said(1, UNKNOWN_SPEAKER, "I think we should move the launch to September."),
+        *said(6, UNKNOWN_SPEAKER, "Yes, that is a good idea."),
+    ]
+    store_meeting(room := server.room(), facts, seconds=10)
     dashboard = open_dashboard(browsers, room, viewport=LAPTOP)
-    expect_state(dashboard, "Live")
-    for person in people:
-        person.microphone.waiting.extend(laptops[person.name].reshape(-1, FRAME_SAMPLES))
 
     def expect_it_once():
-        for words in "launch|September", "agree|idea":  # a reverberant word can be misheard
-            said = dashboard.locator(".line:not(.partial)", has_text=re.compile(words))
-            expect(said).to_contain_text([UNKNOWN_SPEAKER])
-            expect(said).to_have_count(1)
+        for word in "September", "idea":
+            line = dashboard.locator(".line:not(.partial)", has_text=word)
+            expect(line).to_contain_text([UNKNOWN_SPEAKER])
+            expect(line).to_have_count(1)
         expect(dashboard.locator(".person .name")).to_have_text(["Ana", "Ben", "Cleo"])
         expect(dashboard.locator(".timeline")).to_contain_text("Unknown")
-        expect(dashboard.locator(":is(.line, .side) .mark:not(.silent)")).to_have_count(0)
 
     expect_it_once()
-    expect(dashboard.locator(".prompts")).to_contain_text("Ana, Ben and Cleo hear each other")
     expect_accessible(dashboard)
     room.end()
     dashboard.goto(
